@@ -1,0 +1,46 @@
+"""Dice notation, and the dice that the product draws."""
+
+import hashlib
+import hmac
+import re
+from dataclasses import dataclass
+
+MOST_DICE = 1000
+MOST_SIDES = 10_000
+_NOTATION = re.compile(r"([0-9]{0,4})[dкдk]([0-9]{1,5})((?:[+-][0-9]{1,6}){0,10})")
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    count: int
+    sides: int
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.count}d{self.sides}" + (f"{self.bonus:+d}" if self.bonus else "")
+
+
+def parse_dice(text: str) -> Dice | None:
+    """Reads `2d6`, `1к10+1` or `D10 − 2`. Any other dice give None."""
+    match = _NOTATION.fullmatch("".join(text.lower().replace("−", "-").replace("–", "-").split()))
+    if not match:
+        return None
+    dice = Dice(int(match[1] or 1), int(match[2]), sum(map(int, re.findall(r"[+-][0-9]+", match[3]))))
+    return dice if 1 <= dice.count <= MOST_DICE and 1 <= dice.sides <= MOST_SIDES else None
+
+
+def round_seed(secret: str, number: int) -> str:
+    return _mac(secret, str(number))
+
+
+def commitment(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def draw(seed: str, purpose: str, count: int, sides: int) -> list[int]:
+    """Each die stands alone, so drawing more of them never changes the first ones."""
+    return [int(_mac(seed, f"{purpose}/{die}"), 16) % sides + 1 for die in range(1, count + 1)]
+
+
+def _mac(key: str, message: str) -> str:
+    return hmac.new(key.encode(), message.encode(), "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Reads names, clauses and targets from what players write."""

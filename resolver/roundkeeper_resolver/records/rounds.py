@@ -1,0 +1,47 @@
+"""The round file: the resolver's whole input."""
+
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.fighters import Name
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.rulings import Ruling
+
+Language = Literal["ru", "en"]
+MOST_FIGHTERS = 2000
+
+
+class Order(Record):
+    """An NPC's turn that was announced ahead of its round."""
+
+    actor: Name
+    text: str
+
+
+class Remark(Record):
+    """Something outside the round's own posts that the GM must see. It comes back as a warning that can be dismissed."""
+
+    code: Literal["post_before_summary", "boundary_tie", "roll_after_close", "maybe_closed", "roster_changed"]
+    actor: str | None = None
+    post: str | None = None
+    evidence: str = ""
+
+
+class RoundFile(Record):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    format: Literal[1] = 1
+    ruleset: str
+    round: int = Field(default=1, ge=1)
+    language: Language = "ru"
+    options: dict[str, Any] = {}  # the ruleset checks these, and the fighters
+    fighters: list[dict[str, Any]] = Field(max_length=MOST_FIGHTERS)
+    posts: list[Post] = []
+    rulings: list[Ruling] = []
+    orders: list[Order] = []
+    remarks: list[Remark] = []
+    seed: str = ""
+    dice: Literal["forum", "roundkeeper"] = "forum"  # who rolls for the players
+    deadline: AwareDatetime | None = None

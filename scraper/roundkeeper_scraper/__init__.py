@@ -1,0 +1,1 @@
+"""Forums to posts, and text to a forum. Knows no rules."""
