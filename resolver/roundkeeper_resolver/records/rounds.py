@@ -21,7 +21,7 @@ class Order(Record):
 
 
 class Remark(Record):
-    """Something outside the round's own posts that the GM must see. It comes back as a warning that can be dismissed."""
+    """Something outside the round's own posts that the GM must see. It becomes a warning that can be dismissed."""
 
     code: Literal["post_before_summary", "boundary_tie", "roll_after_close", "maybe_closed", "roster_changed"]
     actor: str | None = None
