@@ -1,0 +1,224 @@
+"""Finds the parts of roster names that one word may be, in time that does not grow with the roster."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from rapidfuzz.distance import OSA
+
+from roundkeeper_resolver.reading.words import Word, split_words
+from roundkeeper_resolver.russian import declension
+from roundkeeper_resolver.russian.declension import CASES, Case, Gender, Paradigm
+from roundkeeper_resolver.russian.morphology import known_analyses
+from roundkeeper_resolver.russian.names import gender_of, inflect
+from roundkeeper_resolver.russian.numerals import number_of
+from roundkeeper_resolver.russian.spelling import fold, is_cyrillic, latin_sounds, sound
+
+# exact: a form of the name. spelled: the same sounds in other letters. near: a slip, a clipped or a pet form.
+Sureness = Literal["exact", "spelled", "near"]
+
+ANY_CASE = frozenset(CASES)
+_LINKS = frozenset({"из", "с", "со", "в", "на", "от", "по", "и", "без", "фон", "ван", "де", "the", "of", "von", "de"})
+_ENDINGS: dict[str, frozenset[Case]] = {
+    "": ANY_CASE,
+    "а": frozenset({"gen", "acc"}),
+    "я": frozenset({"gen", "acc"}),
+    "у": frozenset({"dat", "acc"}),
+    "ю": frozenset({"dat", "acc"}),
+    "е": frozenset({"dat", "loc"}),
+    "ы": frozenset({"gen"}),
+    "и": frozenset({"gen", "dat", "loc"}),
+    **{ending: frozenset({"ins"}) for ending in ("ом", "ем", "ой", "ей")},
+}
+_PET_SUFFIXES = ("к", "ьк", "ик", "чик", "очк", "ечк", "ушк", "юшк", "еньк", "оньк", "ишк", "юх", "ух")
+_SHORTEST_SLIP = 4
+_LONGEST_SLIP = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What the index needs of a fighter."""
+
+    name: str
+    aliases: tuple[str, ...]
+    gender: Gender | None
+    forms: tuple[tuple[Case, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    """A word read as one part of a name. The part is that word's folded nominative, or a number's digits."""
+
+    part: str
+    cases: frozenset[Case]
+    sureness: Sureness = "exact"
+    plural: bool = False
+    weak: bool = False  # a number, a letter or a link word: it names nobody by itself
+
+
+class Index:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.labels: dict[str, list[frozenset[str]]] = {}  # the parts of a fighter's name, and of each alias
+        self._forms: dict[str, set[Sense]] = defaultdict(set)
+        bearers: dict[str, set[str]] = defaultdict(set)
+        for entry in entries:
+            self.labels[entry.name] = [parts_of(label) for label in (entry.name, *entry.aliases)]
+            for form, sense in _senses_of(entry):
+                self._forms[form].add(sense)
+                bearers[sense.part].add(entry.name)
+        self.bearers = {part: frozenset(names) for part, names in bearers.items()}
+
+    def exact(self, key: str) -> list[Sense]:
+        senses = list(self._forms.get(key, ()))
+        if (number := number_of(key)) is not None and str(number) in self.bearers:
+            senses.append(Sense(str(number), ANY_CASE, weak=True))
+        return senses
+
+    def spelled(self, word: Word) -> list[Sense]:
+        key = word.key.replace("'", "") if is_cyrillic(word.key) else word.key.removesuffix("'s")
+        if len(key) < 3 or not _may_be_a_name(word):
+            return []
+        if not is_cyrillic(key):
+            found = self.exact(key) or [sense for heard in latin_sounds(key) for sense in self._sounds.get(heard, ())]
+            return [replace(sense, sureness="spelled") for sense in found]
+        senses = [] if known_analyses(key) and not word.capitalised else list(self._sounds.get(sound(key), ()))
+        for stem, cases in _stems(key):
+            senses += [Sense(part, cases, "spelled") for part in self._latin_parts.get(sound(stem), ())]
+        return senses
+
+    def near(self, word: Word) -> list[Sense]:
+        """Only for a word that is in no dictionary: «Машу» is another name, and no slip for «Мишу»."""
+        key = word.key
+        if not _SHORTEST_SLIP <= len(key) <= _LONGEST_SLIP:
+            return []
+        readings = known_analyses(key)
+        pets = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._pet_stems.get(stem, ())]
+        if readings:
+            return pets if word.capitalised or all(reading.proper for reading in readings) else []
+        return self.one_slip_from(key) + pets or [
+            Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._beginnings.get(stem, ())
+        ]
+
+    def one_slip_from(self, key: str) -> list[Sense]:
+        forms = {form for shorter in _less_a_letter(key) for form in self._slips.get(shorter, ())}
+        close = [form for form in forms if OSA.distance(key, form) <= 1]
+        return [replace(sense, sureness="near") for form in close for sense in self._forms[form] if not sense.weak]
+
+    @cached_property
+    def _strong_parts(self) -> set[str]:
+        return {sense.part for senses in self._forms.values() for sense in senses if not sense.weak}
+
+    @cached_property
+    def _sounds(self) -> dict[str, list[Sense]]:
+        sounds = defaultdict(list)
+        for form, senses in self._forms.items():
+            if is_cyrillic(form):
+                sounds[sound(form)] += [replace(sense, sureness="spelled") for sense in senses if not sense.weak]
+        return sounds
+
+    @cached_property
+    def _latin_parts(self) -> dict[str, set[str]]:
+        """Latin parts by their sound in Russian, with and without a last «а», which an ending replaces."""
+        return _grouped(
+            (stem, part)
+            for part in self._strong_parts
+            for heard in latin_sounds(part)
+            for stem in (heard, heard.removesuffix("а"))
+            if len(stem) > 1
+        )
+
+    @cached_property
+    def _slips(self) -> dict[str, set[str]]:
+        forms = (form for form in self._forms if _SHORTEST_SLIP <= len(form) <= _LONGEST_SLIP)
+        return _grouped((shorter, form) for form in forms for shorter in _less_a_letter(form))
+
+    @cached_property
+    def _pet_stems(self) -> dict[str, set[str]]:
+        stems = ((part.rstrip("аяьй"), part) for part in self._strong_parts)
+        return _grouped((stem + suffix, part) for stem, part in stems if len(stem) > 2 for suffix in _PET_SUFFIXES)
+
+    @cached_property
+    def _beginnings(self) -> dict[str, set[str]]:
+        parts = filter(is_cyrillic, self._strong_parts)
+        return _grouped((part[:length], part) for part in parts for length in range(_SHORTEST_SLIP, len(part) - 1))
+
+
+def parts_of(label: str) -> frozenset[str]:
+    return frozenset(_part(word.key) for word in split_words(label))
+
+
+def _part(key: str) -> str:
+    number = number_of(key)
+    return str(number) if number is not None and (key[0].isdecimal() or set(key) <= set("ivx")) else key
+
+
+@lru_cache(maxsize=4096)
+def _senses_of(entry: Entry) -> tuple[tuple[str, Sense], ...]:
+    senses = list(_label_senses(entry.name, entry.gender, dict(entry.forms)))
+    for alias in entry.aliases:
+        senses += _label_senses(alias, None, {})
+    return tuple(senses)
+
+
+def _label_senses(label: str, gender: Gender | None, given: dict[Case, str]) -> Iterator[tuple[str, Sense]]:
+    keys = [word.key for word in split_words(label)]
+    written = {case: split_words(given.get(case) or inflect(label, case, gender)) for case in CASES}
+    for place, key in enumerate(keys):
+        part = _part(key)
+        if len(keys) > 1 and (part.isdecimal() or len(key) == 1 or key in _LINKS):
+            yield key, Sense(part, ANY_CASE, weak=True)
+            continue
+        own = tuple(words[place].key if len(words) == len(keys) else key for words in written.values())
+        for form, cases in _cases_by_form(own, *_other_paradigms(label, key, gender)).items():
+            yield form, Sense(part, cases)
+        if (number := number_of(key)) is not None:
+            yield str(number), Sense(part, ANY_CASE, weak=True)
+        for form, cases in _cases_by_form(declension.plural(key) or ()).items():
+            if form not in own:
+                yield form, Sense(part, cases, plural=True)
+    for case, words in written.items():
+        if len(words) != len(keys):  # a given form of another shape: each of its words stands for itself
+            yield from ((word.key, Sense(word.key, frozenset({case}), weak=len(word.key) < 3)) for word in words)
+
+
+def _other_paradigms(label: str, key: str, gender: Gender | None) -> list[Paradigm]:
+    """How else players decline a word: by itself, as a man's name, or with no fleeting vowel."""
+    paradigms = [declension.decline(key, gender or gender_of(label)), declension.decline(key, "m")]
+    if not declension.is_adjective(key):
+        paradigms.append(declension.by_ending(key, "m"))
+    if key.endswith("ь"):
+        paradigms.append((key, *(key[:-1] + ending for ending in ("и", "и")), "", key + "ю", key[:-1] + "и"))
+    return [paradigm for paradigm in paradigms if len(set(paradigm)) > 1]
+
+
+def _cases_by_form(*paradigms: Paradigm) -> dict[str, frozenset[Case]]:
+    cases: dict[str, frozenset[Case]] = defaultdict(frozenset)
+    for paradigm in paradigms:
+        for case, form in zip(CASES, paradigm, strict=False):
+            if form:
+                cases[fold(form)] |= {case}
+    return cases
+
+
+def _may_be_a_name(word: Word) -> bool:
+    readings = known_analyses(word.key)
+    return not readings or any(reading.has("NOUN") for reading in (readings if word.capitalised else readings[:1]))
+
+
+def _stems(key: str) -> Iterator[tuple[str, frozenset[Case]]]:
+    for ending, cases in _ENDINGS.items():
+        if key.endswith(ending):
+            yield key.removesuffix(ending), cases
+
+
+def _less_a_letter(key: str) -> set[str]:
+    return {key, *(key[:place] + key[place + 1 :] for place in range(len(key)))}
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    groups = defaultdict(set)
+    for key, value in pairs:
+        groups[key].add(value)
+    return groups

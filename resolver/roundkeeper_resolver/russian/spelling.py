@@ -1,0 +1,77 @@
+"""Other ways to type the same word: ё, look-alike letters, transliteration and the wrong keyboard layout."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_LATIN_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`" + 'QWERTYUIOP{}ASDFGHJKL:"ZXCVBNM<>~'
+_RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюё" + "ЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮЁ"
+_TO_RUSSIAN_LAYOUT = str.maketrans(_LATIN_KEYS, _RUSSIAN_KEYS)
+_TO_LATIN_LAYOUT = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
+_LOOK_ALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
+_CYRILLIC = re.compile("[а-яё]")
+_SOUNDS = str.maketrans({"э": "е", "й": "и", "ы": "и", "я": "иа", "ю": "иу", "щ": "ш", "ь": "", "ъ": "", "'": ""})
+
+# How Latin letters may sound, in transliterated Russian or in English, written in the alphabet of `sound`.
+_LATIN_SOUNDS = {
+    letters: tuple(sounds.split("|"))
+    for letters, sounds in (
+        pair.split(":")
+        for pair in (
+            "shch:ш sch:ш|сх tch:ч igh:аи sh:ш ch:ч|х|к|ш zh:ж kh:х ph:ф th:т|с|ф|з gh:г ck:к qu:кв|к ts:ц|тс tz:ц "
+            "kn:кн|н wh:у|в wr:р dg:дж ee:и|е ea:и|е|еа oo:у|о ou:у|ау|оу ow:оу|ау|ов|о aw:о|ав ew:иу|ев au:ау|о "
+            "oa:оа|оу|о ai:аи|еи|е ay:аи|еи ey:еи|и ie:ие|и yo:ио|е jo:ио|джо|е ye:е|ие|аи je:е|дже ue:уе|у|иу "
+            "a:а|е|еи b:б c:к|ц|с d:д e:е|и| f:ф g:г|дж h:х|г| i:и|аи|е j:и|дж|ж k:к l:л m:м n:н o:о|оу p:п q:к "
+            "r:р s:с|з t:т u:у|иу|а|е v:в w:в|у x:кс|х|з y:и|аи z:з|ц ':|и"
+        ).split()
+    )
+}
+_LATIN_LETTERS = re.compile("|".join(_LATIN_SOUNDS))
+_LATIN_WORD = re.compile("[a-z][a-z']{1,23}")
+_MOST_SOUNDS = 300
+
+
+def fold(word: str) -> str:
+    """Lower case, е for ё, no accents, and no Latin look-alikes inside a Russian word."""
+    word = word.lower().replace("ё", "е").replace("’", "'")
+    if word.isascii() or all("а" <= letter <= "я" for letter in word):
+        return word
+    bare = (
+        letter if letter == "й" else unicodedata.normalize("NFD", letter)[0]
+        for letter in word.replace("и\u0306", "й")
+        if not unicodedata.combining(letter)
+    )
+    word = "".join(bare).replace("ø", "o")
+    return word.translate(_LOOK_ALIKES) if is_cyrillic(word) else word
+
+
+def is_cyrillic(word: str) -> bool:
+    return bool(_CYRILLIC.search(word))
+
+
+def in_russian_layout(text: str) -> str:
+    return text.translate(_TO_RUSSIAN_LAYOUT)
+
+
+def in_latin_layout(text: str) -> str:
+    return text.translate(_TO_LATIN_LAYOUT)
+
+
+def sound(word: str) -> str:
+    """A folded Russian word less what spellings of one name differ in: «Кэтти» and «Кети» sound alike."""
+    return _single(word.replace("ьо", "ио").translate(_SOUNDS))
+
+
+@lru_cache(maxsize=4096)
+def latin_sounds(word: str) -> tuple[str, ...]:
+    """What `sound` may give for a folded Latin word once it is written in Russian, the most literal first."""
+    if not _LATIN_WORD.fullmatch(word):
+        return ()
+    heads = [""]
+    for letters in _LATIN_LETTERS.findall(word):
+        heads = [head + tail for head in heads for tail in _LATIN_SOUNDS[letters]][:_MOST_SOUNDS]
+    return tuple(dict.fromkeys(map(_single, heads)))
+
+
+def _single(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", word)
