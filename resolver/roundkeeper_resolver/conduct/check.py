@@ -1,0 +1,85 @@
+"""Checks a post's public text for C1 to C5."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from roundkeeper_resolver import bbcode
+from roundkeeper_resolver.conduct.judge import LIKELY, Suspicion, suspicions
+from roundkeeper_resolver.conduct.model import Code, shipped_model
+from roundkeeper_resolver.conduct.roles import Cast
+from roundkeeper_resolver.conduct.sentences import split_sentences
+from roundkeeper_resolver.reading.names import Roster
+from roundkeeper_resolver.records.fighters import Fighter
+from roundkeeper_resolver.records.posts import Post, Version
+
+# Struck-out text is checked: everyone can still read it.
+_UNCHECKED = frozenset({"img", "quote"})
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    code: Code
+    confidence: Literal["likely", "possible"]
+    field: str  # "text", "comment", "private.0.text" or "master_message"
+    span: tuple[int, int]  # in that field's BBCode; in the earlier version's if `edited_out`
+    evidence: str
+    edited_out: bool = False  # found only in an earlier version
+
+
+def check_post(
+    post: Post, actor: Fighter, roster: Roster, fighters: Sequence[Fighter], targets: Sequence[str]
+) -> list[Breach]:
+    """At most one breach of each kind. `targets` are those of the actor's attacks this round, in order."""
+    if post.channel == "private":
+        return []
+    cast = Cast(actor, roster, fighters, targets)
+    breaches = {breach.code: breach for breach in _check_version(post, post, cast)}
+    for version in reversed(post.versions):
+        for breach in _check_version(version, post, cast):
+            breaches.setdefault(breach.code, replace(breach, edited_out=True))
+    return list(breaches.values())
+
+
+def _check_version(version: Version, post: Post, cast: Cast) -> list[Breach]:
+    found = [
+        suspected
+        for field, source in _public_texts(version, post)
+        for suspected in _check_text(field, source, cast, story=field == "text" and post.channel == "game")
+    ]
+    strongest = {breach.code: breach for _, breach in sorted(found, key=lambda suspected: suspected[0])}
+    return [breach for breach in strongest.values() if not any(_covers(other, breach) for other in strongest.values())]
+
+
+def _public_texts(version: Version, post: Post) -> Iterator[tuple[str, str]]:
+    yield "text", version.text
+    yield "comment", version.comment
+    for index, block in enumerate(version.private):
+        yield f"private.{index}.text", block.text
+    if post.message_public:
+        yield "master_message", version.master_message
+
+
+def _check_text(field: str, source: str, cast: Cast, *, story: bool) -> Iterator[tuple[float, Breach]]:
+    plain = bbcode.plain(source, without=_UNCHECKED)
+    if not plain.text.strip():
+        return
+    sentences = split_sentences(plain.text, cast.names(plain.text, story=story))
+    for suspicion in suspicions(sentences, shipped_model(), story=story, attacks=bool(cast.targets)):
+        # A declaration has to name its targets and its ally, even where everyone can read it.
+        if suspicion.margin > 0 and (field != "master_message" or suspicion.code == "result_leak"):
+            yield suspicion.margin, _breach(suspicion, field, plain)
+
+
+def _breach(suspicion: Suspicion, field: str, plain: bbcode.Plain) -> Breach:
+    start, end = suspicion.span
+    confidence: Literal["likely", "possible"] = "likely" if suspicion.margin >= LIKELY else "possible"
+    return Breach(suspicion.code, confidence, field, plain.source_span(start, end), plain.text[start:end])
+
+
+def _covers(specific: Breach, other: Breach) -> bool:
+    """One mistake gives one finding: a bonus attack tells that the first one hit, and long orders say many things."""
+    if specific.code == "bonus_attack_leak":
+        return other.code == "result_leak"
+    inside = specific.field == other.field and specific.span[0] <= other.span[0] < specific.span[1]
+    return specific.code == "long_orders" and other is not specific and inside and other.confidence == "possible"

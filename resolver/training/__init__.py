@@ -1,0 +1,1 @@
+"""Trains and measures the conduct model. Not part of the package."""
