@@ -73,6 +73,14 @@ class Draw(_Ruling):
     how: Literal["roll", "fail", "waive"] = "roll"
 
 
+class Announce(_Ruling):
+    """An NPC's turn for the NEXT round, in a player's words. The summary tells its attacks."""
+
+    kind: Literal["announce"] = "announce"
+    actor: Name
+    text: str
+
+
 class Dismiss(_Ruling):
     kind: Literal["dismiss"] = "dismiss"
     finding: str
@@ -85,11 +93,12 @@ class Alias(_Ruling):
 
 
 class Link(_Ruling):
-    """Posts by this character or account are the fighter's from now on."""
+    """Posts by this character or account are the fighter's from now on. With `post`, only that one is."""
 
     kind: Literal["link"] = "link"
     actor: Name
     author: Name
+    post: str | None = None
 
 
 class Change(_Ruling):
@@ -130,6 +139,7 @@ Ruling = Annotated[
     | Enter
     | Redeclare
     | Draw
+    | Announce
     | Dismiss
     | Alias
     | Link
