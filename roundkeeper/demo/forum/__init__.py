@@ -1,0 +1,1 @@
+"""A stand-in forum on loopback, for the demo and the tests."""
