@@ -1,14 +1,16 @@
 """Short wordings by key. Each language's `phrases/*.toml` files hold them, as Jinja."""
 
 import tomllib
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined, Template
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import Template, pass_context
+from jinja2.runtime import Context
 
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+from roundkeeper_templates.sandbox import Sandbox
 
 HERE = Path(__file__).parent
 
@@ -25,13 +27,37 @@ def catalogue(language: str) -> dict[str, str]:
 
 
 @cache
+def _sandbox(language: str) -> Sandbox:
+    sandbox = Sandbox(language)
+    sandbox.globals.update(helpers(language))
+    return sandbox
+
+
+@cache
 def _compiled(language: str, key: str) -> Template:
-    return ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string(catalogue(language)[key])
+    return _sandbox(language).from_string(catalogue(language)[key])
 
 
 def phrase(language: str, key: str, /, **params: Any) -> str:
-    """Plain text: whoever shows it escapes it."""
+    """Plain text: whoever shows it escapes it. The filters take a roster's genders and cases from `name_forms`."""
     return _compiled(language, key).render(params)
+
+
+def helpers(language: str) -> dict[str, Callable[..., str]]:
+    """The functions by which a template or a phrase uses other phrases."""
+
+    @pass_context
+    def nested(context: Context, key: str, /, **params: Any) -> str:
+        return phrase(language, key, **{"name_forms": context.get("name_forms", {}), **params})
+
+    @pass_context
+    def say(context: Context, section: str, event: Mapping[str, Any]) -> str:
+        return nested(context, f"{section}.{event['code']}", **{"actor": event["actor"], **event["params"]})
+
+    def label(field: str) -> str:
+        return catalogue(language).get(f"field.{field}", field)
+
+    return {"phrase": nested, "say": say, "label": label}
 
 
 def explain(language: str, problem: ProblemError) -> str:

@@ -1,26 +1,86 @@
 """What a fighter and a fight's options have under every rule system. Each ruleset extends both."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import StringConstraints
+from pydantic import BeforeValidator, StringConstraints
 
-from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.base import Record, invalid
+
+_FLAGS = {
+    **dict.fromkeys(("да", "д", "истина", "yes", "y", "true", "1", "+", "x", "х", "✓", "✔"), True),
+    **dict.fromkeys(("нет", "н", "ложь", "no", "n", "false", "0", "-", "–", "—", ""), False),
+}
+_GENDERS = {
+    **dict.fromkeys(("м", "m", "муж", "мужской", "мужчина", "он", "male", "he"), "m"),
+    **dict.fromkeys(("ж", "f", "жен", "женский", "женщина", "она", "female", "she"), "f"),
+    **dict.fromkeys(("с", "n", "ср", "средний", "оно", "neuter", "it"), "n"),
+    **dict.fromkeys(("мн", "множественное", "они", "plural", "they"), "plural"),
+}
+_CASES = ("gen", "dat", "acc", "ins", "loc")
+
+
+def _number(value: object) -> object:
+    """«8+», «+2», «−1» and a spreadsheet's «2,0» are numbers. A lone dash is zero."""
+    if isinstance(value, bool):
+        raise invalid("invalid.number")
+    if not isinstance(value, str):
+        return value
+    text = re.sub("[−–—]", "-", "".join(value.split()))
+    if match := re.fullmatch(r"([+-]?[0-9]{1,9})(?:[.,]0+)?\+?", text):
+        return int(match[1])
+    return 0 if text == "-" else value
+
+
+def _flag(value: object) -> object:
+    return _FLAGS.get(value.strip().casefold(), value) if isinstance(value, str) else value
+
+
+def _gender(value: object) -> object:
+    return _GENDERS.get(value.strip(" .").casefold(), value) if isinstance(value, str) else value
+
+
+def _items(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return [item for part in re.split(r"[,;\n]", value) if (item := part.strip())]
+
+
+def _forms(value: object) -> object:
+    """As text, the five oblique cases in their school order: «Льва, Льву, Льва, Львом, Льве»."""
+    forms = _items(value)
+    if not isinstance(value, str) or not isinstance(forms, list):
+        return value
+    if len(forms) not in (0, len(_CASES)):
+        raise invalid("invalid.forms")
+    return dict(zip(_CASES, forms, strict=False))
+
+
+def _blank_as_none(value: object) -> object:
+    return None if isinstance(value, str) and not value.strip() else value
+
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Gender = Literal["m", "f", "n", "plural"]
 Case = Literal["gen", "dat", "acc", "ins", "loc"]
+# These also take what a GM types into a spreadsheet's cell.
+Number = Annotated[int, BeforeValidator(_number)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
+Names = Annotated[list[Name], BeforeValidator(_items)]
+OptionalName = Annotated[Name | None, BeforeValidator(_blank_as_none)]
 
 
 class Fighter(Record):
     name: Name
-    side: Name | None = None
-    aliases: list[Name] = []
-    player: Name | None = None
-    authors: list[Name] = []  # other characters or accounts whose posts are this fighter's
-    gender: Gender | None = None  # None: guessed from the name
-    forms: dict[Case, Name] = {}  # cases in which the guess is wrong
-    absent: bool = False
-    out: bool = False
+    side: OptionalName = None
+    aliases: Names = []
+    player: OptionalName = None
+    authors: Names = []  # other characters or accounts whose posts are this fighter's
+    # None: guessed from the name.
+    gender: Annotated[Gender | None, BeforeValidator(_gender), BeforeValidator(_blank_as_none)] = None
+    forms: Annotated[dict[Case, Name], BeforeValidator(_forms)] = {}  # cases in which the guess is wrong
+    absent: Flag = False
+    out: Flag = False
 
     @property
     def team(self) -> str:
@@ -29,4 +89,4 @@ class Fighter(Record):
 
 
 class Options(Record):
-    conduct: bool = True  # check public text for C1 to C5
+    conduct: Flag = True  # check public text for C1 to C5

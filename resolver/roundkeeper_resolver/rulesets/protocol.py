@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
 
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.records.fighters import Fighter, Options
@@ -29,6 +30,16 @@ class Scene(Generic[F, Op]):
     # Those in force and not stale, with `actor` and `target` as roster names. A group's is repeated for each member.
     rulings: Sequence[Ruling]
 
+    def rulings_on(self, actor: str) -> Sequence[Ruling]:
+        return self._rulings_by_actor.get(actor, ())
+
+    @cached_property
+    def _rulings_by_actor(self) -> Mapping[str | None, Sequence[Ruling]]:
+        grouped: dict[str | None, list[Ruling]] = {}
+        for ruling in self.rulings:
+            grouped.setdefault(getattr(ruling, "actor", None), []).append(ruling)
+        return grouped
+
 
 class Ruleset(Protocol[F, Op]):
     fighter: type[F]  # it also takes a spreadsheet's text for each field
@@ -42,4 +53,8 @@ class Ruleset(Protocol[F, Op]):
 
     def meaning(self, scene: Scene[F, Op], actor: str) -> str:
         """What the fighter's own posts declare, rulings aside. Mending a typo or the story does not change it."""
+        ...
+
+    def public_fighters(self, fighters: Sequence[F], options: Op) -> list[dict[str, Any]]:
+        """`PublicView.fighters` for this state. It is asked for again when the GM changes the round's end."""
         ...

@@ -1,0 +1,83 @@
+"""A round file in, an outcome out."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from roundkeeper_resolver.records.outcomes import Finding, Outcome
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import RoundFile
+from roundkeeper_resolver.records.rulings import Change, Dismiss, Ruling, TurnRuling
+from roundkeeper_resolver.rulesets.breaches import breaches
+from roundkeeper_resolver.rulesets.findings import flag
+from roundkeeper_resolver.rulesets.lineup import changed, check_names, with_one_spelling
+from roundkeeper_resolver.rulesets.protocol import Ruleset, Scene
+from roundkeeper_resolver.rulesets.registry import RULESETS
+from roundkeeper_resolver.rulesets.staging import Stage
+from roundkeeper_resolver.rulesets.tampering import tampering
+from roundkeeper_resolver.rulesets.views import ending
+
+_GRAVEST_FIRST = {"error": 0, "warning": 1, "note": 2}
+
+
+def resolve(file: RoundFile) -> Outcome:
+    """Raises BadInputError for a file or a ruling that cannot be right. What players did wrong is a finding."""
+    ruleset = _ruleset(file)
+    stage = Stage(file, ruleset)
+    outcome = _with_end_changes(ruleset.play(stage.scene), stage.scene, ruleset)
+    findings = [*outcome.findings, *stage.findings(), *tampering(stage.scene), *_remarks(file)]
+    if stage.scene.options.conduct:
+        findings += breaches(stage.scene, stage.authorship.spoken, outcome.declarations)
+    return outcome.model_copy(update={"findings": _for_the_gm(findings, stage, set(outcome.must_settle))})
+
+
+def basis_of(file: RoundFile, actor: str) -> str:
+    """The `basis` for a new ruling on this fighter's turn."""
+    return Stage(file, _ruleset(file)).basis(actor)
+
+
+def _ruleset(file: RoundFile) -> Ruleset[Any, Any]:
+    if file.ruleset not in RULESETS:
+        raise BadInputError("invalid.choice", place="ruleset", value=file.ruleset, choices=", ".join(RULESETS))
+    return RULESETS[file.ruleset]
+
+
+def _remarks(file: RoundFile) -> Iterator[Finding]:
+    for remark in file.remarks:
+        yield flag(
+            remark.code, remark.actor, remark.post, key=remark.evidence, severity="warning", evidence=remark.evidence
+        )
+
+
+def _with_end_changes(outcome: Outcome, scene: Scene[Any, Any], ruleset: Ruleset[Any, Any]) -> Outcome:
+    changes = [ruling for ruling in scene.rulings if isinstance(ruling, Change) and ruling.when == "end"]
+    if not changes:
+        return outcome
+    by_name = {row["name"]: ruleset.fighter.parse(row) for row in outcome.fighters}
+    for change in changes:
+        by_name[change.actor] = changed(by_name[change.actor], change.fields)
+    fighters = with_one_spelling(by_name.values())
+    check_names(fighters)
+    end = dict(zip(("finished", "winner"), ending(fighters), strict=True))
+    public = outcome.public.model_copy(update={**end, "fighters": ruleset.public_fighters(fighters, scene.options)})
+    return outcome.model_copy(update={**end, "fighters": [each.as_json() for each in fighters], "public": public})
+
+
+def _for_the_gm(findings: Sequence[Finding], stage: Stage[Any, Any], must_settle: set[str]) -> list[Finding]:
+    """Those not dismissed, the gravest first, each with an id of its own and its fixes ready to store."""
+    dismissed = {ruling.finding for ruling in stage.scene.rulings if isinstance(ruling, Dismiss)} - must_settle
+    times: Counter[str] = Counter()
+    kept = []
+    for finding in findings:
+        times[finding.id] += 1
+        own_id = finding.id if times[finding.id] == 1 else f"{finding.id}-{times[finding.id]}"
+        if own_id in dismissed:
+            continue
+        fixes: list[Ruling] = [
+            fix.model_copy(update={"basis": stage.basis(fix.actor)}) if isinstance(fix, TurnRuling) else fix
+            for fix in finding.fixes
+        ]
+        if finding.severity == "warning" and finding.id not in must_settle:
+            fixes.append(Dismiss(finding=own_id))
+        kept.append(finding.model_copy(update={"id": own_id, "fixes": fixes}))
+    return sorted(kept, key=lambda finding: _GRAVEST_FIRST[finding.severity])

@@ -1,0 +1,123 @@
+"""From a round file to the scene that a ruleset plays."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Generic
+
+from roundkeeper_resolver.reading.names import Roster
+from roundkeeper_resolver.records.outcomes import Finding
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import RoundFile
+from roundkeeper_resolver.records.rulings import Alias, Redeclare, Ruling, TurnRuling, Undo, in_force
+from roundkeeper_resolver.rulesets.authors import attribute
+from roundkeeper_resolver.rulesets.findings import digest, flag
+from roundkeeper_resolver.rulesets.limits import within_limits
+from roundkeeper_resolver.rulesets.lineup import Lineup
+from roundkeeper_resolver.rulesets.protocol import F, Op, Ruleset, Scene
+
+
+class Stage(Generic[F, Op]):
+    def __init__(self, file: RoundFile, ruleset: Ruleset[F, Op]) -> None:
+        _check(file)
+        self._file, self._ruleset = file, ruleset
+        self.lineup = Lineup(file, ruleset)
+        self._posts = [within_limits(post) for post in file.posts]
+        roster = Roster(list(self.lineup.fighters.values()))
+        self.authorship = attribute(self._posts, self.lineup.fighters, roster, self.lineup.rulings)
+        self._unruled = Scene(
+            file=file,
+            options=self.lineup.options,
+            fighters=self.lineup.fighters,
+            roster=roster,
+            posts=self._without_set_aside(self.authorship.posts),
+            gm_posts=self.authorship.gm_posts,
+            rulings=(),
+        )
+        self._bases: dict[str, str] = {}
+
+    @cached_property
+    def scene(self) -> Scene[F, Op]:
+        return replace(self._unruled, rulings=[each for each in self.lineup.rulings if each.id not in self._stale])
+
+    def basis(self, actor: str) -> str:
+        """A digest of what the fighter, or each of a numbered group, has declared."""
+        if actor not in self._bases:
+            fighters = filter(None, map(self.lineup.present, self.lineup.names(actor, "actor")))
+            self._bases[actor] = digest(*(self._ruleset.meaning(self._as_written, each.name) for each in fighters))
+        return self._bases[actor]
+
+    def findings(self) -> Iterator[Finding]:
+        yield from self.authorship.findings
+        speakers = {post.id: actor for actor, post in self.authorship.spoken}
+        for post, read in zip(self._file.posts, self._posts, strict=True):
+            if read is not post:
+                yield flag("post_too_large", speakers.get(post.id) or post.character or post.player, post.id)
+        yield from self._stale_findings()
+        for ruling in {ruling.id: ruling for ruling in self.lineup.unused}.values():
+            undo = Undo(ruling=ruling.id or "")
+            yield flag("ruling_unused", getattr(ruling, "actor", None), key=ruling.id, fixes=[undo], ruling=ruling.id)
+
+    @cached_property
+    def _as_written(self) -> Scene[F, Op]:
+        """The scene without this round's new aliases, which change how a post is read and not what it says."""
+        added = {(each.actor, each.word) for each in self.lineup.rulings if isinstance(each, Alias)}
+        if not added:
+            return self._unruled
+        fighters = {
+            name: fighter.model_copy(update={"aliases": [w for w in fighter.aliases if (name, w) not in added]})
+            for name, fighter in self.lineup.fighters.items()
+        }
+        return replace(self._unruled, fighters=fighters, roster=Roster(list(fighters.values())))
+
+    @cached_property
+    def _stale(self) -> Mapping[str | None, TurnRuling]:
+        return {
+            ruling.id: ruling
+            for ruling in in_force(self._file.rulings)
+            if isinstance(ruling, TurnRuling) and ruling.basis and ruling.basis != self.basis(ruling.actor)
+        }
+
+    def _stale_findings(self) -> Iterator[Finding]:
+        """A stale ruling is reported until the GM rules on that step again."""
+        last = {
+            (each.actor, getattr(each, "step", None)): each
+            for each in self.lineup.rulings
+            if isinstance(each, TurnRuling)
+        }
+        for ruling_id in dict.fromkeys(each.id for each in last.values() if each.id in self._stale):
+            ruling = self._stale[ruling_id]
+            again = ruling.model_copy(update={"id": None, "basis": None})
+            fixes: list[Ruling] = [Undo(ruling=ruling_id or ""), again]  # type: ignore[list-item]
+            yield flag(
+                "ruling_stale",
+                ruling.actor,
+                ruling.post,
+                key=(ruling_id, self.basis(ruling.actor)),
+                fixes=fixes,
+                secret=(getattr(ruling, "step", None) or 1) > 1,
+                ruling=ruling_id,
+            )
+
+    def _without_set_aside(self, posts: Mapping[str, Sequence[Post]]) -> dict[str, Sequence[Post]]:
+        places = {post.id: place for place, post in enumerate(self._posts)}
+        kept = dict(posts)
+        for ruling in self.lineup.rulings:
+            if not isinstance(ruling, Redeclare):
+                continue
+            if ruling.post in places:
+                kept[ruling.actor] = [post for post in kept[ruling.actor] if places[post.id] > places[ruling.post]]
+            else:  # a boundary that moved can take the post out of the round
+                self.lineup.unused.append(ruling)
+        return kept
+
+
+def _check(file: RoundFile) -> None:
+    if file.dice == "roundkeeper" and not file.seed:
+        raise BadInputError("invalid.no_seed", place="seed")
+    seen: set[str] = set()
+    for place, post in enumerate(file.posts):
+        if post.id in seen:
+            raise BadInputError("invalid.duplicate_id", place=f"posts[{place}].id", value=post.id)
+        seen.add(post.id)
