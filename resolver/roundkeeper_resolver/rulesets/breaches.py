@@ -7,6 +7,7 @@ from typing import Any
 
 from roundkeeper_resolver.bbcode import plain
 from roundkeeper_resolver.conduct.check import Breach, check_post
+from roundkeeper_resolver.reading.declarations import suggest_targets
 from roundkeeper_resolver.records.outcomes import Declaration, Finding
 from roundkeeper_resolver.records.posts import Post, Version
 from roundkeeper_resolver.rulesets.findings import flag
@@ -19,18 +20,18 @@ def breaches(
     scene: Scene[Any, Any], spoken: Sequence[tuple[str, Post]], declarations: Sequence[Declaration]
 ) -> Iterator[Finding]:
     fighters = list(scene.fighters.values())
-    targets: dict[str, list[str]] = {}
+    attacks: dict[str, list[str | None]] = {}
     for each in declarations:
         if each.action == "attack":
-            # An attack whose target is not known yet can be given away all the same.
-            targets.setdefault(each.actor, []).extend(each.targets or [each.target or ""])
+            attacks.setdefault(each.actor, []).extend(each.targets or [each.target])
     for actor, post in spoken:
+        targets = [target or _told_target(scene, actor, post) for target in attacks.get(actor, ())]
         check = partial(
             check_post,
             actor=scene.fighters[actor],
             roster=scene.roster,
             fighters=fighters,
-            targets=targets.get(actor, ()),
+            targets=targets,
         )
         for breach in check(post):
             yield flag(
@@ -45,6 +46,13 @@ def breaches(
                 secret=breach.code == "bonus_attack_leak",
                 edited_out=breach.edited_out or post.deleted,
             )
+
+
+def _told_target(scene: Scene[Any, Any], actor: str, post: Post) -> str:
+    """An attack with no accepted target can be given away all the same, so take the one that the story aims at."""
+    team = scene.fighters[actor].team
+    told = (scene.fighters[name] for name in suggest_targets(post.text, actor, scene.roster))
+    return next((fighter.name for fighter in told if fighter.team != team and not fighter.out), "")
 
 
 def _first_version(breach: Breach, post: Post, check: Callable[[Post], list[Breach]]) -> int:

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from roundkeeper_resolver.rulesets.protocol import Ruleset
+from roundkeeper_resolver.rulesets.skirmish.ruleset import Skirmish
 
-RULESETS: Mapping[str, Ruleset[Any, Any]] = {}
+RULESETS: Mapping[str, Ruleset[Any, Any]] = {
+    "skirmish": Skirmish(),
+}
 
 # A roster's headers for the fields that every fighter has: Russian first.
 COMMON_COLUMNS: Mapping[str, tuple[str, ...]] = {

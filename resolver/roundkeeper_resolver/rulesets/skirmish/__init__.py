@@ -1,0 +1,1 @@
+"""The skirmish rules: one action a round, one d10 an attack."""

@@ -1,0 +1,41 @@
+"""What a round has come to so far."""
+
+from dataclasses import dataclass, field
+
+from roundkeeper_resolver.records.outcomes import Declaration, Event, Finding, TraceLine
+from roundkeeper_resolver.rulesets.skirmish.claims import Claim
+from roundkeeper_resolver.rulesets.skirmish.combat import Strike
+from roundkeeper_resolver.rulesets.skirmish.sheet import Skirmisher
+from roundkeeper_resolver.rulesets.skirmish.turn import Turn
+
+
+@dataclass(slots=True)
+class Ledger:
+    fighters: dict[str, Skirmisher]  # as they will be after the round
+    declarations: list[Declaration] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    strikes: list[Strike] = field(default_factory=list)
+    undeclared: list[str] = field(default_factory=list)  # awaited, as everyone may know
+    raging: list[str] = field(default_factory=list)  # awaited for a bonus attack, which nobody may know
+    # These three go into the summary.
+    sums: list[TraceLine] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)  # all but the strikes
+    rejected: list[Event] = field(default_factory=list)
+
+    def set(self, name: str, **fields: object) -> None:
+        self.fighters[name] = self.fighters[name].model_copy(update=fields)
+
+    def declare(self, turn: Turn, claim: Claim | None, *, accepted: bool, result: str | None = None) -> None:
+        if claim:
+            action = claim.action or "attack"
+            target = None if action == "pass" else claim.target
+            self.declarations.append(
+                Declaration(
+                    actor=turn.actor, action=action, target=target, accepted=accepted, post=claim.post, result=result
+                )
+            )
+
+    def reject(self, turn: Turn, number: int, fault: Finding) -> None:
+        self.declare(turn, turn.step(number).claim, accepted=False)
+        self.findings.append(fault)
+        self.rejected.append(Event(code=fault.code, actor=turn.actor, params={"bonus": number > 1}))
