@@ -1,5 +1,6 @@
 """Finds the parts of roster names that one word may be, in time that does not grow with the roster."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -33,6 +34,7 @@ _ENDINGS: dict[str, frozenset[Case]] = {
     **{ending: frozenset({"ins"}) for ending in ("ом", "ем", "ой", "ей")},
 }
 _PET_SUFFIXES = ("к", "ьк", "ик", "чик", "очк", "ечк", "ушк", "юшк", "еньк", "оньк", "ишк", "юх", "ух")
+_POSSESSIVE = re.compile("(.{2,30})(ин|ын|ов|ев)(?:[аоуы]|ым|ой|ого)?")
 _SHORTEST_SLIP = 4
 _LONGEST_SLIP = 30
 
@@ -55,6 +57,7 @@ class Sense:
     cases: frozenset[Case]
     sureness: Sureness = "exact"
     plural: bool = False
+    possessive: bool = False  # «Свенов», «Зоин»
     weak: bool = False  # a number, a letter or a link word: it names nobody by itself
 
 
@@ -68,6 +71,7 @@ class Index:
             for form, sense in _senses_of(entry):
                 self._forms[form].add(sense)
                 bearers[sense.part].add(entry.name)
+        self.wholes = {parts for labels in self.labels.values() for parts in labels}
         self.bearers = {part: frozenset(names) for part, names in bearers.items()}
 
     def exact(self, key: str) -> list[Sense]:
@@ -87,6 +91,14 @@ class Index:
         for stem, cases in _stems(key):
             senses += [Sense(part, cases, "spelled") for part in self._latin_parts.get(sound(stem), ())]
         return senses
+
+    def possessive(self, key: str) -> list[Sense]:
+        match = _POSSESSIVE.fullmatch(key)
+        endings = ("а", "я") if match and match[2] in ("ин", "ын") else ("", "ь", "й")
+        parts = [match[1] + ending for ending in endings] if match else []
+        return [
+            Sense(part, frozenset({"gen"}), "near", possessive=True) for part in parts if part in self._strong_parts
+        ]
 
     def near(self, word: Word) -> list[Sense]:
         """Only for a word that is in no dictionary: «Машу» is another name, and no slip for «Мишу»."""
@@ -112,7 +124,7 @@ class Index:
 
     @cached_property
     def _sounds(self) -> dict[str, list[Sense]]:
-        sounds = defaultdict(list)
+        sounds: dict[str, list[Sense]] = defaultdict(list)
         for form, senses in self._forms.items():
             if is_cyrillic(form):
                 sounds[sound(form)] += [replace(sense, sureness="spelled") for sense in senses if not sense.weak]
@@ -147,6 +159,11 @@ class Index:
 
 def parts_of(label: str) -> frozenset[str]:
     return frozenset(_part(word.key) for word in split_words(label))
+
+
+def cases_by_ending(key: str) -> frozenset[Case]:
+    """The cases that a word in no dictionary may be in."""
+    return frozenset().union(*(cases for stem, cases in _stems(key) if stem != key)) or frozenset({"nom"})
 
 
 def _part(key: str) -> str:

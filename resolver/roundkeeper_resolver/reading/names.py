@@ -31,6 +31,7 @@ class Mention:
     fits: Mapping[str, frozenset[Case]]  # in roster order, each with the cases that the words have as that name
     sureness: Sureness
     plural: bool = False  # «гоблинов»: all who fit are meant
+    possessive: bool = False  # «Свенов меч»
 
     @property
     def span(self) -> tuple[int, int]:
@@ -141,7 +142,11 @@ class Roster:
         senses = self._index.exact(word.key)
         if exact or word.dice or any(not sense.plural for sense in senses):
             return senses
-        return senses or self._index.spelled(word) or self._index.near(word)
+        index = self._index
+        owners = index.possessive(word.key)
+        if senses:  # «гоблинов» is a plural where there are several, and «Свенов» is Свен's
+            return [sense for sense in owners if len(index.bearers[sense.part]) == 1] or senses
+        return index.spelled(word) or owners or index.near(word)
 
     def _longest(self, words: Sequence[Word], first: int, *, exact: bool) -> tuple[int, list[_Path]]:
         """Where the longest mention from `first` stops, and the ways to read it."""
@@ -150,7 +155,7 @@ class Roster:
         best: tuple[int, list[_Path]] = first + 1, []
         place = first
         while paths:
-            if naming := [path for path in paths if not all(sense.weak for sense in path.senses)]:
+            if naming := [path for path in paths if self._names_someone(path)]:
                 best = (place + 1, naming) if _may_end(words, place, naming) else best
             place += 1
             while place < min(len(words) - 1, first + _MOST_WORDS) and words[place].key in _NUMBER_SIGNS:
@@ -167,14 +172,25 @@ class Roster:
             ][: _MOST_WORDS * 4]
         return best
 
+    def _names_someone(self, path: _Path) -> bool:
+        whole = frozenset(sense.part for sense in path.senses) in self._index.wholes  # «Т-800»
+        return whole or not all(sense.weak for sense in path.senses)
+
     def _mention(self, words: Sequence[Word], places: range, paths: list[_Path]) -> Mention:
         singular = [path for path in paths if not any(sense.plural for sense in path.senses)]
         chosen = frozenset(singular or paths)
         if chosen not in self._fits:
             self._fits[chosen] = self._fitting(chosen, whole_first=bool(singular))
         sureness = max((sense.sureness for path in chosen for sense in path.senses), key=_SURENESS.index)
+        possessive = all(path.senses[0].possessive for path in chosen)
         return Mention(
-            words[places[0]].start, words[places[-1]].end, places, self._fits[chosen], sureness, not singular
+            words[places[0]].start,
+            words[places[-1]].end,
+            places,
+            self._fits[chosen],
+            sureness,
+            not singular,
+            possessive,
         )
 
     def _fitting(self, paths: frozenset[_Path], *, whole_first: bool) -> dict[str, frozenset[Case]]:
@@ -182,7 +198,7 @@ class Roster:
         fits: dict[str, frozenset[Case]] = {}
         for path in paths:
             parts = frozenset(sense.part for sense in path.senses)
-            whole = [name for name in path.names if whole_first and parts == self._index.labels[name][0]]
+            whole = [name for name in path.names if whole_first and parts in self._index.labels[name]]
             for name in whole or path.names:
                 fits[name] = fits.get(name, frozenset()) | _agreed_cases(path)
         return {name: fits[name] for name in self._in_order(fits)}

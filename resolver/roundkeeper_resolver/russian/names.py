@@ -3,8 +3,17 @@
 import re
 from functools import lru_cache
 
-from roundkeeper_resolver.russian.declension import CASES, Case, Gender, Paradigm, decline, fixed, is_adjective
-from roundkeeper_resolver.russian.morphology import Analysis, known_analyses
+from roundkeeper_resolver.russian.declension import (
+    CASE_TAGS,
+    CASES,
+    Case,
+    Gender,
+    Paradigm,
+    decline,
+    fixed,
+    is_adjective,
+)
+from roundkeeper_resolver.russian.morphology import Analysis, inflected, known_analyses
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _PREPOSITIONS = frozenset({"из", "с", "со", "в", "во", "на", "без", "от", "у", "под", "по", "для"})
@@ -20,6 +29,11 @@ _WOMEN = re.compile(
     "|арвен|эовин|йеннифэ?е?р|трисс|лилит|мэй|сью|зои|хлои|(?:мэ|ке|ци|ло)р+и|(?:мо|са|ке|э|до|хо|по|би?л?и)лли|эми|энни"
     "|дженни|люси|сьюзи|эшли|(?:ю|са|ми)ки|.+(?:[иа]эль|хильд|гильд|[гд]рун|[гт]рид|[гр]дис|йдис|бет|бель|линн|етт)"
 )
+_NOMINATIVE_ENDINGS: dict[Case, dict[str, str]] = {
+    "acc": {"ого": "ый", "ую": "ая", "а": "", "я": "ь", "у": "а", "ю": "я"},
+    "dat": {"ому": "ый", "у": "", "ю": "ь", "е": "а"},
+    "gen": {"ого": "ый", "а": "", "я": "ь", "ы": "а"},
+}
 _LATIN_WOMEN = re.compile(r"[a-z]+(?:a|ette|elle|beth|lyn|ine)|kate|jane|mary|alice|rose|grace|lady|miss|lucy|amy|ann")
 
 
@@ -41,6 +55,18 @@ def gender_of(name: str) -> Gender:
 def inflect(name: str, case: Case, gender: Gender | None = None) -> str:
     paradigms = iter(word_paradigms(name, gender or gender_of(name)))
     return _WORD.sub(lambda word: _in_letter_case_of(word[0], next(paradigms)[CASES.index(case)]), name)
+
+
+def nominative(word: str, case: Case) -> str:
+    """One word that stands in `case`, as a roster would have it: «жирного» gives «жирный», «Харальда» «Харальд»."""
+    tag = CASE_TAGS[CASES.index(case)]
+    readings = [reading for reading in known_analyses(word) if reading.has(tag)]
+    if readings:
+        return _in_letter_case_of(word, inflected(word, readings[0], "nomn") or word.lower())
+    for ending, replacement in _NOMINATIVE_ENDINGS.get(case, {}).items():
+        if word.lower().endswith(ending):
+            return _in_letter_case_of(word, word.lower().removesuffix(ending) + replacement)
+    return word
 
 
 @lru_cache(maxsize=4096)

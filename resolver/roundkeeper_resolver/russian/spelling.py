@@ -10,6 +10,7 @@ _TO_RUSSIAN_LAYOUT = str.maketrans(_LATIN_KEYS, _RUSSIAN_KEYS)
 _TO_LATIN_LAYOUT = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
 _LOOK_ALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _CYRILLIC = re.compile("[а-яё]")
+_DECLINED_LATIN = re.compile("([a-z]{3,30})'?(?:[аяуюеы]|[ое][мй])")
 _SOUNDS = str.maketrans({"э": "е", "й": "и", "ы": "и", "я": "иа", "ю": "иу", "щ": "ш", "ь": "", "ъ": "", "'": ""})
 
 # How Latin letters may sound, in transliterated Russian or in English, written in the alphabet of `sound`.
@@ -36,6 +37,8 @@ def fold(word: str) -> str:
     word = word.lower().replace("ё", "е").replace("’", "'")
     if word.isascii() or all("а" <= letter <= "я" for letter in word):
         return word
+    if declined := _DECLINED_LATIN.fullmatch(word):
+        return declined[1]
     bare = (
         letter if letter == "й" else unicodedata.normalize("NFD", letter)[0]
         for letter in word.replace("и\u0306", "й")

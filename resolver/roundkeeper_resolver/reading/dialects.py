@@ -1,0 +1,102 @@
+"""Turns English, transliterated and misspelt words into the Russian ones that the grammar knows."""
+
+from functools import cache, lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from roundkeeper_resolver.russian.morphology import is_known
+from roundkeeper_resolver.russian.spelling import is_cyrillic, latin_sounds, sound
+
+# The Russian infinitive, third person and past, for English verbs.
+_ENGLISH_VERBS = {
+    "атаковать атакует атаковал": "attack hit shoot strike stab slash kill fire charge engage punch kick swing smash "
+    "blast aim fight shot cut chop finish",
+    "помогать помогает помогал": "help assist support aid cover back",
+    "подбирать подбирает подбирал": "pick pickup loot",
+    "брать берет брал": "take grab get",
+    "пропускать пропускает пропускал": "pass skip",
+    "ждать ждет ждал": "wait hold",
+    "хотеть хочет хотел": "want try go make use do throw give",
+    "обходить обходит обходил": "avenge dodge ignore protect save watch see ask tell avoid",
+    "отменять отменяет отменял": "cancel",
+}
+_ENGLISH_WORDS = {
+    "я": "i i'm i'll im we",
+    "меня": "me",
+    "себя": "myself",
+    "его": "him them it",
+    "ее": "her",
+    "он": "he she they he's she's",
+    "мой": "my his",
+    "же": "a an the up am will just now please again round turn this gonna down out off too hard",
+    "будет": "is are has",
+    "был": "was were",
+    "бы": "would",
+    "не": "not don't dont won't never doesn't",
+    "нет": "no",
+    "ничего": "nothing",
+    "и": "and",
+    "или": "or",
+    "но": "but",
+    "потом": "then",
+    "если": "if unless",
+    "иначе": "else otherwise",
+    "пусть": "let while because since who",
+    "можно": "can could may should",
+    "точнее": "actually rather",
+    "прошлый": "last previous",
+    "следующий": "next",
+    "в": "at on into in vs against",
+    "к": "to toward towards",
+    "у": "of from",
+    "для": "for with by near behind instead except",
+    "цель": "target targeting action roll",
+    "раж": "rage crit nat natural ten",
+    "бонусный": "bonus extra",
+    "оружие": "weapon sword axe gun rifle pistol knife bow spear blade shotgun",
+    "голову": "head face chest",
+    "врага": "enemy foe ally someone",
+    "мертв": "dead alive",
+    "спасибо": "thanks hi hello sorry gm dm",
+}
+# Forms common enough to be worth knowing in Latin letters or with a slip.
+_COMMON = (
+    "атакую атакует атака атаковать нападаю стреляю стреляет выстрел ударяю удар бью рублю добиваю помогаю помогает "
+    "помощь помочь поддерживаю прикрываю ассистирую подбираю подбирает поднимаю забираю беру оружие пропускаю пас ход "
+    "атаке если десятка бонусная передумал вместо мщу цель по в на за от у с не а и или"
+)
+_SHORTEST_SLIP = 5
+
+
+@lru_cache(maxsize=20_000)
+def in_plain_russian(key: str) -> str:
+    """`key` is a folded word. It comes back as it is if it is Russian already, or not understood."""
+    if not is_cyrillic(key):
+        heard = (_by_sound().get(each) for each in latin_sounds(key) or (key.translate(str.maketrans("vsu", "всу")),))
+        return _english().get(key) or next(filter(None, heard), key)
+    if len(key) < _SHORTEST_SLIP or is_known(key):
+        return key
+    close = process.extractOne(key, _COMMON.split(), scorer=OSA.distance, score_cutoff=1)
+    return close[0] if close else key
+
+
+def is_english(key: str) -> bool:
+    return key in _english()
+
+
+@cache
+def _by_sound() -> dict[str, str]:
+    return {sound(word): word for word in _COMMON.split()}
+
+
+@cache
+def _english() -> dict[str, str]:
+    words = {}
+    for russian, verbs in _ENGLISH_VERBS.items():
+        infinitive, third, past = russian.split()
+        for verb in verbs.split():
+            for stem in (verb, verb.removesuffix("e"), verb + verb[-1]):
+                words |= {stem + "ing": infinitive, stem + "ed": past}
+            words |= {verb: infinitive, verb + ("es" if verb.endswith(("s", "h", "o")) else "s"): third}
+    return words | {word: russian for russian, row in _ENGLISH_WORDS.items() for word in row.split()}
