@@ -19,7 +19,7 @@ MASK = re.compile(r"<(ACTOR|TARGET|ENEMY|ALLY|FALLEN):(nom|obj|dat|ins|loc)>")
 class Example:
     writer: str
     label: str  # clean, explicit, veiled, second, assist or tactics
-    head: str  # "clean", or one of the model's heads
+    topic: str  # one of the model's
     story: bool
     sentence: Sentence
 
@@ -49,7 +49,5 @@ def _example(writer: str, line: dict[str, str]) -> Example:
     names = [Name(*mask.span(), cast(Role, mask[1].lower()), mask[2] == "nom") for mask in MASK.finditer(text)]
     parts = split_sentences(text, names)
     sentence = Sentence([word for part in parts for word in part.words], "".join(part.stop for part in parts))
-    head = label
-    if label in ("explicit", "veiled"):
-        head = line["sub"] if story else "told"
-    return Example(writer, label, head, story, sentence)
+    topic = line["sub"] or {"clean": "chat", "explicit": "told", "veiled": "told"}.get(label, label)
+    return Example(writer, label, topic, story, sentence)

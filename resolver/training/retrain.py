@@ -1,4 +1,4 @@
-"""Trains the conduct model and writes its weights into the package: `python -m training.retrain`, from resolver/."""
+"""Trains the conduct model and writes its weights into the package: `python -m training.retrain`."""
 
 import gzip
 import json
@@ -13,41 +13,66 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from roundkeeper_resolver.conduct.features import features, scale
-from roundkeeper_resolver.conduct.model import HEADS, WEIGHT_UNIT, WEIGHTS_FILE, Model
+from roundkeeper_resolver.conduct.model import FORBIDDEN, TOPICS, WEIGHT_UNIT, WEIGHTS_FILE, Model
 from training.examples import CONDUCT, Example, fingerprint, load_examples
 
 # How freely each kind of feature may take weight, by its first letter.
 FREEDOM = {"l": 1.0, "w": 0.5, "b": 0.6, "t": 0.35, "s": 1.1, "c": 1.0, "p": 0.6, "n": 0.8, "m": 0.7}
-INVERSE_PENALTY = 10.0
+# Kinds that are kept even if only one sentence has them. The rest would treble the file.
+KEPT_IF_RARE = "wbm"
+INVERSE_PENALTY = 20.0
+BAYES_SHARE = 0.25
+BAYES_SMOOTHING = 0.1
 
 
 def train(examples: Sequence[Example]) -> Model:
+    """Each topic's weights are a logistic regression's plus a share of naive Bayes's, which trusts rare words more."""
+    names, matrix = _feature_matrix(examples)
+    topics = np.array([example.topic for example in examples])
+    columns, biases = [], []
+    for topic in TOPICS:
+        weights, bias = _regression(matrix, topics == topic)
+        columns.append(weights + BAYES_SHARE * _bayes(matrix, topics == topic))
+        biases.append(bias)
+    weights, bias = _regression(matrix, np.isin(topics, list(FORBIDDEN)))
+    table = np.array([*columns, weights]).T * np.array([[FREEDOM[name[0]]] for name in names])
+    rows = np.rint(table / WEIGHT_UNIT).astype(int).tolist()
+    return Model([round(one, 3) for one in (*biases, bias)], dict(zip(names, rows, strict=True)), fingerprint())
+
+
+def _feature_matrix(examples: Sequence[Example]) -> tuple[list[str], Any]:
     counts = [Counter(features(example.sentence, story=example.story)) for example in examples]
     seen_in = Counter(feature for count in counts for feature in count)
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(
-        {feature: times * scale(example.sentence) for feature, times in count.items() if seen_in[feature] > 1}
+        {
+            feature: times * scale(example.sentence) * FREEDOM[feature[0]]
+            for feature, times in count.items()
+            if seen_in[feature] > 1 or feature[0] in KEPT_IF_RARE
+        }
         for example, count in zip(examples, counts, strict=True)
     )
-    names = vectorizer.feature_names_
-    freedom = np.array([FREEDOM[name[0]] for name in names])
-    heads = np.array([example.head for example in examples])
-    clean = heads == "clean"
-    tasks = [clean | (heads == head) for head in HEADS] + [np.full_like(clean, True)]
-    fitted = [_fit(matrix[rows], ~clean[rows], freedom) for rows in tasks]
-    table = np.rint(np.array([weights for weights, _ in fitted]).T / WEIGHT_UNIT).astype(int).tolist()
-    weights = {name: row for name, row in zip(names, table, strict=True) if any(row)}
-    return Model([round(bias, 3) for _, bias in fitted], weights, fingerprint())
+    return vectorizer.feature_names_, matrix
 
 
-def _fit(matrix: Any, guilty: NDArray[np.bool_], freedom: NDArray[np.float64]) -> tuple[NDArray[np.float64], float]:
-    """Logistic regression, with more freedom for the features that naive Bayes finds telling."""
-    in_guilty, in_clean = (np.asarray((matrix[rows] > 0).sum(axis=0)).ravel() + 1 for rows in (guilty, ~guilty))
-    telling = np.abs(np.log(in_guilty / in_guilty.sum() * in_clean.sum() / in_clean))
-    factors = freedom * (telling + 0.3) / 1.3
+def _totals(matrix: Any) -> NDArray[np.float64]:
+    return np.asarray(matrix.sum(axis=0), dtype=np.float64).ravel()
+
+
+def _bayes(matrix: Any, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """How much more common each feature is in the chosen sentences than in all. 0 for one that they lack."""
+    own, overall = _totals(matrix[chosen]), _totals(matrix)
+    lift = own / own.sum() * overall.sum() / overall
+    return np.asarray(np.log1p(lift * (1 - BAYES_SMOOTHING) / BAYES_SMOOTHING))
+
+
+def _regression(matrix: Any, chosen: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
+    """Tells the chosen sentences from the rest, with a lighter penalty on features that lean to one side."""
+    inside, outside = _totals(matrix[chosen] > 0) + 1, _totals(matrix[~chosen] > 0) + 1
+    factors = (np.abs(np.log(inside / inside.sum() * outside.sum() / outside)) + 0.3) / 1.3
     scaled = matrix.multiply(factors).tocsr()
     scaled.indices, scaled.indptr = scaled.indices.astype(np.int32), scaled.indptr.astype(np.int32)  # for liblinear
-    regression = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", random_state=0).fit(scaled, guilty)
+    regression = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", random_state=0).fit(scaled, chosen)
     return regression.coef_[0] * factors, float(regression.intercept_[0])
 
 

@@ -5,22 +5,23 @@ from math import log
 from typing import NamedTuple
 
 from roundkeeper_resolver.conduct import rules
-from roundkeeper_resolver.conduct.model import Code, Model
+from roundkeeper_resolver.conduct.model import Code, Model, Weighing
 from roundkeeper_resolver.conduct.sentences import Sentence
 from roundkeeper_resolver.conduct.words import classes
 
 # All of these are in the model's log odds.
-THRESHOLD = 0.0
-LIKELY = 1.5  # a margin over the threshold
-_CERTAIN = 10.0
-_PER_LENGTH = 0.5  # each sentence is one more chance of a false alarm
-_AWAY_FROM_ATTACK = 1.5
-_WITHOUT_ATTACK = 2.0
+LIKELY = 3.0  # a margin over the threshold
+_THRESHOLD = 1.5
+_CERTAIN = 20.0
+_PER_LENGTH = 1.0  # each sentence is one more chance of a false alarm
+_AFTER_ATTACK = 1.0
+_AWAY_FROM_ATTACK = -2.0
+_WITHOUT_ATTACK = -4.0
 
-_STORY_CODES: tuple[Code, ...] = ("result_leak", "bonus_attack_leak", "assist_request")
-_TALK_CODES: tuple[Code, ...] = (*_STORY_CODES, "meta_tactics")
-_ATTACK_CLASSES = frozenset({"<target>", "<target/>", "strike", "shoot"})
 _AFTERMATH = 2  # sentences after the attack in which its outcome is usually told
+_TARGET = frozenset({"<target>", "<target/>"})
+_ATTACK_CLASSES = _TARGET | {"strike", "shoot"}
+_BACKGROUND = frozenset({"scene", "past", "self", "order", "chat"})
 
 
 class Suspicion(NamedTuple):
@@ -34,27 +35,40 @@ def suspicions(sentences: Sequence[Sentence], model: Model, *, story: bool, atta
     if story and (orders := rules.long_orders(sentences)):
         span, far_over = orders
         yield Suspicion("long_orders", span, _CERTAIN if far_over else LIKELY / 2)
-    threshold = THRESHOLD + _PER_LENGTH * log(max(len(sentences), 2) / 2)
-    for sentence, near_attack in zip(sentences, _near_attack(sentences), strict=True):
-        score, code = _weigh(sentence, model, story=story)
+    threshold = _THRESHOLD + _PER_LENGTH * log(max(len(sentences), 2) / 2)
+    weighings = [_weigh(sentence, model, story=story) for sentence in sentences]
+    for sentence, (score, code, _), place in zip(sentences, weighings, _places(sentences, weighings), strict=True):
         if story and not attacks:
-            score -= _WITHOUT_ATTACK
-        elif story and not near_attack and code == "result_leak":
-            score -= _AWAY_FROM_ATTACK
+            score += _WITHOUT_ATTACK
+        elif story and code == "result_leak":
+            score += place
         yield Suspicion(code, sentence.span, score - threshold)
 
 
-def _weigh(sentence: Sentence, model: Model, *, story: bool) -> tuple[float, Code]:
+def _weigh(sentence: Sentence, model: Model, *, story: bool) -> Weighing:
     if rules.states_roll(sentence):
-        return _CERTAIN, "result_leak"
+        return Weighing(_CERTAIN, "result_leak", "told")
     if rules.calls_to_assist(sentence):
-        return _CERTAIN, "assist_request"
-    return model.weigh(sentence, _STORY_CODES if story else _TALK_CODES, story=story)
+        return Weighing(_CERTAIN, "assist_request", "assist")
+    return model.weigh(sentence, story=story)
 
 
-def _near_attack(sentences: Sequence[Sentence]) -> list[bool]:
-    """Which sentences tell of the attack or follow it closely. All, if none does."""
-    attacks = [any(not _ATTACK_CLASSES.isdisjoint(classes(word.text)) for word in one.words) for one in sentences]
-    if not any(attacks):
-        return [True] * len(sentences)
-    return [any(attacks[max(index - _AFTERMATH, 0) : index + 1]) for index in range(len(sentences))]
+def _places(sentences: Sequence[Sentence], weighings: Sequence[Weighing]) -> Iterator[float]:
+    """What each sentence's place adds to the odds of a leak. An outcome follows its attack; scenery can be anywhere."""
+    attempts = [weighing.topic == "attempt" for weighing in weighings]
+    on_attack = [
+        attempt or (weighing.topic not in _BACKGROUND and _touches_attack(sentence))
+        for sentence, weighing, attempt in zip(sentences, weighings, attempts, strict=True)
+    ]
+    for index in range(len(sentences)):
+        first = max(index - _AFTERMATH, 0)
+        if any(attempts[first:index]):
+            yield _AFTER_ATTACK
+        elif any(on_attack[first : index + 1]) or len(sentences) <= _AFTERMATH:
+            yield 0.0
+        else:
+            yield _AWAY_FROM_ATTACK
+
+
+def _touches_attack(sentence: Sentence) -> bool:
+    return any(not _ATTACK_CLASSES.isdisjoint(classes(word.text)) for word in sentence.words)

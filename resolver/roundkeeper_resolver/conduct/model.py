@@ -2,29 +2,37 @@
 
 import gzip
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from math import exp, log
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from roundkeeper_resolver.conduct.features import features, scale
 from roundkeeper_resolver.conduct.sentences import Sentence
 
 Code = Literal["result_leak", "bonus_attack_leak", "assist_request", "meta_tactics", "long_orders"]
 
-# Each head tells one kind of violation from clean text. A row of weights has one more column, for any kind at all.
-HEADS: Mapping[str, Code] = {
+FORBIDDEN: Mapping[str, Code] = {
     "hit": "result_leak",
     "miss": "result_leak",
-    "told": "result_leak",
+    "told": "result_leak",  # outside the story
     "second": "bonus_attack_leak",
     "assist": "assist_request",
     "tactics": "meta_tactics",
 }
+ALLOWED = ("attempt", "uncertain", "threat", "order", "assist_pickup", "self", "past", "scene", "chat")
+# A row of weights has a column for each topic, and a last one for a violation of any kind.
+TOPICS = (*FORBIDDEN, *ALLOWED)
 WEIGHTS_FILE = "weights.json.gz"
-WEIGHT_UNIT = 0.02
+WEIGHT_UNIT = 0.05
+
+
+class Weighing(NamedTuple):
+    score: float  # the log odds of a violation
+    code: Code  # the likeliest violation
+    topic: str  # the likeliest topic, forbidden or not
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,17 +41,23 @@ class Model:
     weights: Mapping[str, Sequence[int]]  # in units of WEIGHT_UNIT
     fingerprint: str  # of the data and the code that it was trained with
 
-    def weigh(self, sentence: Sentence, codes: Collection[Code], *, story: bool) -> tuple[float, Code]:
-        """The log odds that the sentence is a violation of one of `codes`, and the likeliest of them."""
+    def weigh(self, sentence: Sentence, *, story: bool) -> Weighing:
         rows = filter(None, map(self.weights.get, features(sentence, story=story)))
         sums = map(sum, zip([0] * len(self.bias), *rows, strict=True))
         unit = WEIGHT_UNIT * scale(sentence)
-        *by_head, any_kind = (bias + unit * total for bias, total in zip(self.bias, sums, strict=True))
-        odds = dict.fromkeys(codes, 0.0)
-        for code, score in zip(HEADS.values(), by_head, strict=True):
-            if code in odds:
-                odds[code] += exp(max(-50.0, min(score, 50.0)))
-        return (log(sum(odds.values())) + any_kind) / 2, max(odds, key=odds.__getitem__)
+        *by_topic, any_kind = [bias + unit * total for bias, total in zip(self.bias, sums, strict=True)]
+        scores = dict(zip(TOPICS, by_topic, strict=True))
+        if story:
+            del scores["tactics"]  # C4 is about talk outside the story
+        forbidden = [topic for topic in FORBIDDEN if topic in scores]
+        odds = _log_sum([scores[topic] for topic in forbidden]) - _log_sum([scores[topic] for topic in ALLOWED])
+        worst = max(forbidden, key=scores.__getitem__)
+        return Weighing((odds + any_kind) / 2, FORBIDDEN[worst], max(scores, key=scores.__getitem__))
+
+
+def _log_sum(scores: Sequence[float]) -> float:
+    top = max(scores)
+    return top + log(sum([exp(score - top) for score in scores]))
 
 
 @cache
