@@ -1,0 +1,1 @@
+"""What the GM wrote: the config file, rosters and credentials."""

@@ -1,0 +1,42 @@
+"""Secrets come from the environment or the system keyring, and never from the config."""
+
+import os
+
+from roundkeeper.config.settings import ForumSettings
+from roundkeeper_resolver.records.problems import BadInputError
+
+_SERVICE = "roundkeeper"
+
+
+def from_environment(variable: str) -> str:
+    if not (value := os.environ.get(variable)):
+        raise BadInputError("config.unset", variable=variable)
+    return value
+
+
+def password_of(forum: ForumSettings) -> str | None:
+    if forum.password_env:
+        return os.environ.get(forum.password_env) or None
+    if not forum.login or forum.cookie_env:
+        return None
+    import keyring.errors  # slow to load, and most commands need no password
+
+    try:
+        return keyring.get_password(_SERVICE, _account(forum))
+    except keyring.errors.KeyringError:
+        return None
+
+
+def keep_password(forum: ForumSettings, password: str) -> bool:
+    """False where the system has no keyring."""
+    import keyring.errors
+
+    try:
+        keyring.set_password(_SERVICE, _account(forum), password)
+    except keyring.errors.KeyringError:
+        return False
+    return True
+
+
+def _account(forum: ForumSettings) -> str:
+    return f"{forum.login} at {forum.url}"

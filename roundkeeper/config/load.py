@@ -1,0 +1,83 @@
+"""Reads config.toml, and checks what its tables say of each other."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from roundkeeper.config.settings import Config, FightSettings, Settings
+from roundkeeper.config.times import parse_moment
+from roundkeeper.files import read_text
+from roundkeeper_resolver.records.base import nearest
+from roundkeeper_resolver.records.problems import BadInputError
+
+
+def load_config(file: Path) -> Config:
+    if not file.exists():
+        raise BadInputError("config.missing", source=str(file))
+    return parse_config(read_text(file), file)
+
+
+def parse_config(text: str, file: Path) -> Config:
+    with located(file):
+        config = Config.model_construct(file=file, **dict(Settings.parse(_tables(text))))
+    for name, fight in config.fights.items():
+        with located(file, f"fights.{name}"):
+            _check_fight(fight, config)
+    return config
+
+
+@contextmanager
+def located(file: Path, table: str = "") -> Iterator[None]:
+    """Tells bad input that does not know its file where it stands."""
+    try:
+        yield
+    except BadInputError as problem:
+        if not problem.source:
+            problem.source = str(file)
+            problem.place = ".".join(filter(None, (table, problem.place)))
+        raise
+
+
+def require_known(value: str, known: Collection[str], place: str = "") -> None:
+    if value not in known:
+        choices = ", ".join(list(known)[:20])
+        raise BadInputError("config.unknown", place=place, value=value, nearest=nearest(value, known), choices=choices)
+
+
+def _tables(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        found = re.search(r"at line (\d+)", str(error))
+        number = int(found[1]) if found else text.rstrip().count("\n") + 1
+        # The line itself is not shown, since it may hold a notification's token.
+        line = text.split("\n")[number - 1]
+        raise BadInputError(_syntax_fault(line, str(error)), line=number) from None
+    except RecursionError:
+        raise BadInputError("file.too_deep") from None
+
+
+def _syntax_fault(line: str, error: str) -> str:
+    if "twice" in error or "overwrite" in error:
+        return "config.twice"
+    if "\\" in line:
+        return "config.backslash"
+    if re.search("=\\s*\\[?[«“„‘]|\xa0", line):
+        return "config.typography"
+    return "config.syntax"
+
+
+def _check_fight(fight: FightSettings, config: Config) -> None:
+    require_known(fight.forum, config.forums, "forum")
+    for room in fight.summary_rooms:
+        require_known(room, fight.rooms, "summary_rooms")
+    threads = [*fight.rooms, *fight.private_rooms, *(fight.discussion or [])]
+    if len(set(threads)) < len(threads):
+        raise BadInputError("config.room_twice", place="rooms")
+    if bool(fight.roster) == bool(fight.fighters):
+        raise BadInputError("config.one_roster")
+    looks_like_time = re.match(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]", fight.start)
+    if looks_like_time and parse_moment(fight.start, config.zone) is None:
+        raise BadInputError("config.start", place="start", value=fight.start)

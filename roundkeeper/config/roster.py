@@ -1,0 +1,91 @@
+"""A fight's fighters, from its inline tables or its roster file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from roundkeeper.config.load import located, require_known
+from roundkeeper.config.settings import Config
+from roundkeeper.config.table import Columns, folded, read_table
+from roundkeeper.files import read_text
+from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import MOST_FIGHTERS
+from roundkeeper_resolver.rulesets.registry import COMMON_COLUMNS, RULESETS
+
+Fields = dict[str, Any]
+_COUNT_COLUMN = {"count": ("Количество", "Count", "Кол-во")}
+
+
+class _Group(Record):
+    count: int = Field(default=1, ge=1, le=MOST_FIGHTERS)
+
+
+def columns_of(ruleset: str) -> Columns:
+    return {**COMMON_COLUMNS, **RULESETS[ruleset].columns, **_COUNT_COLUMN}
+
+
+def load_roster(config: Config, fight: str) -> list[Fields]:
+    """Also checks the fight's ruleset and options, which the config alone does not."""
+    settings = config.fights[fight]
+    with located(config.file, f"fights.{fight}"):
+        require_known(settings.ruleset, RULESETS, "ruleset")
+        RULESETS[settings.ruleset].options.parse(settings.options, place="options")
+        if settings.roster is None:
+            rows = {f"fighters[{index}]": fields for index, fields in enumerate(settings.fighters)}
+            return _fighters(rows, settings.ruleset)
+    file = config.path(settings.roster)
+    return parse_roster(read_text(file), settings.ruleset, file)
+
+
+def parse_roster(text: str, ruleset: str, file: Path) -> list[Fields]:
+    columns = columns_of(ruleset)
+    with located(file):
+        rows = {str(row.line): row.cells for row in read_table(text, columns)}
+    try:
+        return _fighters(rows, ruleset)
+    except BadInputError as problem:
+        # In a table, a GM looks for a line and a header.
+        line, _, field = problem.place.partition(".")
+        field = field.partition(".")[0].partition("[")[0]
+        problem.source = f"{file}:{line}" if line else str(file)
+        problem.place = f"{columns[field][0]} ({field})" if field in columns else field
+        raise
+
+
+def _fighters(rows: dict[str, Fields], ruleset: str) -> list[Fields]:
+    fighters: dict[str, Fields] = {}
+    for place, fields in rows.items():
+        for member in _members(fields, place):
+            fighter = RULESETS[ruleset].fighter.parse(member, place=place)
+            if folded(fighter.name) in fighters:
+                raise BadInputError("roster.name_twice", place=f"{place}.name", name=fighter.name)
+            fighters[folded(fighter.name)] = fighter.model_dump(mode="json", exclude_defaults=True)
+        if len(fighters) > MOST_FIGHTERS:
+            raise BadInputError("roster.too_many", most=MOST_FIGHTERS)
+    if not fighters:
+        raise BadInputError("roster.empty")
+    return _with_one_spelling_of_each_side(list(fighters.values()))
+
+
+def _members(fields: Fields, place: str) -> Iterator[Fields]:
+    """A row with a count stands for that many numbered fighters."""
+    member = {key: value for key, value in fields.items() if key != "count"}
+    count = _Group.parse({"count": fields.get("count", 1)}, place=place).count
+    if count == 1 or "name" not in member:
+        yield member
+    else:
+        yield from (member | {"name": f"{member['name']} {number}"} for number in range(1, count + 1))
+
+
+def _with_one_spelling_of_each_side(fighters: list[Fields]) -> list[Fields]:
+    spellings = Counter(fighter["side"] for fighter in fighters if "side" in fighter)
+    usual: dict[str, str] = {}
+    for side in sorted(spellings, key=lambda side: (-spellings[side], side.isupper() or side.islower())):
+        usual.setdefault(folded(side), side)
+    return [
+        fighter | {"side": usual[folded(fighter["side"])]} if "side" in fighter else fighter for fighter in fighters
+    ]

@@ -1,0 +1,114 @@
+"""Reads a roster table as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from roundkeeper_resolver.bbcode import without_controls
+from roundkeeper_resolver.records.base import nearest
+from roundkeeper_resolver.records.problems import BadInputError
+
+Columns = Mapping[str, Sequence[str]]
+_SEPARATORS = ";,\t|"
+_LINES_ABOVE_HEADER = 30
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
+# Columns that a GM keeps for themselves. Any other unknown header may be a misspelt one, and is refused.
+_IGNORED = {
+    "№",
+    "#",
+    "n",
+    "no",
+    "номер",
+    "id",
+    "заметки",
+    "примечание",
+    "примечания",
+    "комментарий",
+    "notes",
+    "comment",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]  # by field; empty cells are left out
+
+
+def folded(text: str) -> str:
+    return " ".join(text.casefold().replace("ё", "е").replace("_", " ").split())
+
+
+def field_by_header(columns: Columns) -> dict[str, str]:
+    return {folded(header): field for field, headers in columns.items() for header in (field, *headers)}
+
+
+def read_table(text: str, columns: Columns) -> list[Row]:
+    fields = field_by_header(columns)
+    separator = max(_SEPARATORS, key=lambda candidate: _known_headers(text, candidate, fields))
+    lines = _lines(text, separator)
+    header = next((cells for _, cells in lines if _is_header(cells, fields)), None)
+    if header is None:
+        raise BadInputError("roster.no_header")
+    layout = _layout(header, fields)
+    return [row for line, cells in lines if any(cells) and cells != header and (row := _row(line, cells, layout)).cells]
+
+
+def write_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """CSV that a Russian spreadsheet opens, with no cell taken for a formula."""
+    out = io.StringIO()
+    guarded = [["'" + cell if re.match(r"[=@]|[+-](?!\d+$)", cell) else cell for cell in row] for row in rows]
+    csv.writer(out, delimiter=";", lineterminator="\n").writerows([headers, *guarded])
+    return out.getvalue()
+
+
+def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any(cell.count("\n") and cell.count(separator) > 3 for cell in cells):
+                raise BadInputError("roster.quote", line=reader.line_num)
+            yield reader.line_num, [_FORMULA_GUARD.sub("", without_controls(" ".join(cell.split()))) for cell in cells]
+    except csv.Error:
+        raise BadInputError("roster.quote", line=reader.line_num) from None
+
+
+def _header_key(cell: str) -> str:
+    return folded(cell).strip(" :*.")
+
+
+def _known_headers(text: str, separator: str, fields: Mapping[str, str]) -> int:
+    top = text.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
+    return max(sum(_header_key(cell.strip(' "')) in fields for cell in line.split(separator)) for line in top)
+
+
+def _is_header(cells: list[str], fields: Mapping[str, str]) -> bool:
+    named = {fields.get(_header_key(cell)) for cell in cells} - {None}
+    return "name" in named and len(named) > 1
+
+
+def _layout(header: list[str], fields: Mapping[str, str]) -> list[str | None]:
+    """Each column's field: "" for one that is ignored, and None for one with no header."""
+    layout: list[str | None] = []
+    for column, cell in enumerate(header):
+        key = _header_key(cell)
+        if key in fields and fields[key] in layout:
+            raise BadInputError("roster.column_twice", header=cell)
+        if key and key not in fields and key not in _IGNORED and not key.startswith("#"):
+            raise BadInputError("roster.unknown_column", header=cell, nearest=nearest(key, fields))
+        # A first column with no header is the spreadsheet's own numbering.
+        layout.append(fields.get(key, "") if key or column == 0 else None)
+    return layout
+
+
+def _row(line: int, cells: list[str], layout: list[str | None]) -> Row:
+    filled = {}
+    for column, cell in enumerate(cells):
+        field = layout[column] if column < len(layout) else None
+        if cell and field is None:
+            raise BadInputError("roster.stray_cell", line=line, value=cell[:60])
+        if field and cell not in ("", "-", "–", "—"):
+            filled[field] = cell
+    return Row(line, filled)

@@ -1,0 +1,53 @@
+"""Durations, moments and schedules as a GM writes them."""
+
+import re
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+
+_UNITS = {"w": 604800, "н": 604800, "d": 86400, "д": 86400, "h": 3600, "ч": 3600, "m": 60, "м": 60, "s": 1, "с": 1}
+_PART = re.compile(
+    r"([0-9]{1,5}(?:[.,][0-9]{1,3})?)"
+    r"(weeks?|days?|hours?|minutes?|min|seconds?|sec|недел[яиь]|день|дн(?:я|ей)|час(?:а|ов)?|минут[аы]?|мин|сек|[wdhmsндчмс])"
+)
+_MOMENT_FORMATS = ("%d.%m.%Y %H:%M", "%d.%m.%Y %H:%M:%S", "%d.%m.%Y")
+_SCHEDULE_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0"}
+
+
+def parse_duration(text: str) -> timedelta | None:
+    """Reads `48h`, `1d 12h` or `2 дня`."""
+    packed = "".join(text.lower().split())
+    if not packed or _PART.sub("", packed):
+        return None
+    seconds = sum(float(number.replace(",", ".")) * _UNITS[unit[0]] for number, unit in _PART.findall(packed))
+    return timedelta(seconds=seconds) if seconds <= 3650 * 86400 else None
+
+
+def parse_moment(text: str, zone: ZoneInfo) -> datetime | None:
+    """Reads ISO 8601, or a time as the forum shows it. One with no offset is in `zone`."""
+    text = " ".join(text.split())
+    for layout in _MOMENT_FORMATS:
+        try:
+            return datetime.strptime(text, layout).replace(tzinfo=zone)
+        except ValueError:
+            continue
+    # Bare digits are a post's id, though ISO 8601 would read some of them as a date.
+    if not re.match(r"(19|2[0-9])[0-9]{2}-[0-9]{2}-", text):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def next_run(schedule: str, after: datetime) -> datetime | None:
+    """When cron would next run `schedule`, in the zone of `after`. None if it is no five-field schedule."""
+    fields = _SCHEDULE_WORDS.get(schedule.strip(), schedule)
+    if len(fields.split()) != 5:
+        return None
+    try:
+        return next(CronSim(fields, after), None)
+    except CronSimError:
+        return None
