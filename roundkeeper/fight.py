@@ -1,0 +1,76 @@
+"""One fight: its settings, and its part of the store."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from roundkeeper.config.load import require_known
+from roundkeeper.config.settings import Config
+from roundkeeper.store.approvals import Approvals
+from roundkeeper.store.database import open_database, transaction
+from roundkeeper.store.drafts import DraftCache
+from roundkeeper.store.fights import Ledger
+from roundkeeper.store.health import Health
+from roundkeeper.store.locks import exclusive
+from roundkeeper.store.posts import PostLog
+from roundkeeper_resolver.records.rounds import Language
+from roundkeeper_templates.render import Voice
+
+
+class Fight:
+    """It holds a database connection, so it belongs to one thread."""
+
+    def __init__(self, config: Config, db: Database, name: str) -> None:
+        self.config = config
+        self.db = db
+        self.name = name
+        self.settings = config.fights[name]
+        self.ledger = Ledger(db, name)
+        self.posts = PostLog(db, name)
+        self.drafts = DraftCache(db, name)
+        self.approvals = Approvals(db, name)
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or self.name
+
+    @property
+    def language(self) -> Language:
+        return self.settings.language or self.config.language
+
+    @property
+    def templates(self) -> Path | None:
+        return self.config.path(self.settings.templates) if self.settings.templates else None
+
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.language, self.settings.ruleset, self.templates)
+
+    @property
+    def summary_rooms(self) -> list[str]:
+        return self.settings.summary_rooms or self.settings.rooms
+
+    def health(self) -> Health:
+        return Health.of(self.db, self.name)
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Whatever changes a fight holds this, in any process."""
+        return exclusive(self.config.path(self.config.database), f"fight {self.name}")
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
+
+
+@contextmanager
+def open_fights(config: Config, names: Iterable[str]) -> Iterator[list[Fight]]:
+    with open_database(config.path(config.database)) as db:
+        yield [Fight(config, db, name) for name in names]
+
+
+@contextmanager
+def open_fight(config: Config, name: str) -> Iterator[Fight]:
+    require_known(name, config.fights)
+    with open_fights(config, [name]) as (fight,):
+        yield fight

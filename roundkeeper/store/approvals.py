@@ -1,0 +1,92 @@
+"""What the GM approved, and how far each copy of it has got."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from sqlite_utils import Database
+
+from roundkeeper import clock
+from roundkeeper.store.drafts import Draft
+from roundkeeper.store.rows import Row
+
+Kind = Literal["summary", "call", "reminder"]
+
+
+class Approval(Row):
+    table = "approvals"
+    key_columns = ("id",)
+    json_columns = ("missed",)
+
+    id: int
+    fight: str
+    round: int
+    kind: Kind
+    state: Literal["approved", "published", "cancelled"]
+    manual: bool  # the GM pastes it
+    approved: datetime
+    marker: str
+    missed: list[str]  # who let the round go by
+    text: str
+
+
+class Copy(Row):
+    table = "copies"
+    key_columns = ("approval", "room")
+
+    approval: int
+    room: str
+    intent: datetime | None = None  # set while a post of it may be on its way
+    intent_uptime: float | None = None
+    vanished: int = 0  # sends that the forum took and never showed
+    post: int | None = None  # the serial of the post that it became
+
+
+class Approvals:
+    def __init__(self, db: Database, fight: str) -> None:
+        self._db = db
+        self._fight = fight
+
+    def add(self, number: int, kind: Kind, marker: str, text: str, *, rooms: Sequence[str], manual: bool) -> Approval:
+        row = {"fight": self._fight, "round": number, "kind": kind, "state": "approved", "manual": manual}
+        row |= {"approved": clock.now().isoformat(), "marker": marker, "missed": [], "text": text}
+        added = self._db.table("approvals").insert(row).last_pk
+        approval = Approval.select(self._db, "id = ?", [added])[0]
+        for room in rooms:
+            Copy(approval=approval.id, room=room).save(self._db)
+        return approval
+
+    def add_summary(self, draft: Draft, *, rooms: Sequence[str], manual: bool) -> Approval:
+        """Freezes the round's input, outcome and text."""
+        approval = self.add(draft.file.round, "summary", draft.marker, draft.text, rooms=rooms, manual=manual)
+        self._db.execute("UPDATE approvals SET draft = ? WHERE id = ?", [draft.model_dump_json(), approval.id])
+        return approval.save(self._db, missed=draft.outcome.waiting.awaited)
+
+    def draft(self, approval: Approval) -> Draft:
+        stored = self._db.execute("SELECT draft FROM approvals WHERE id = ?", [approval.id]).fetchone()[0]
+        return Draft.model_validate_json(stored)
+
+    def pending(self) -> list[Approval]:
+        return Approval.select(self._db, "fight = ? AND state = 'approved' ORDER BY id", [self._fight])
+
+    def pending_summary(self) -> Approval | None:
+        return next((approval for approval in self.pending() if approval.kind == "summary"), None)
+
+    def of_round(self, number: int) -> list[Approval]:
+        return Approval.select(self._db, "fight = ? AND round = ? ORDER BY id", [self._fight, number])
+
+    def published_summary(self, number: int) -> Approval | None:
+        """Its last correction, if it has any."""
+        published = [one for one in self.of_round(number) if one.kind == "summary" and one.state == "published"]
+        return published[-1] if published else None
+
+    def published_draft(self, number: int) -> Draft | None:
+        approval = self.published_summary(number)
+        return self.draft(approval) if approval else None
+
+    def published_summaries(self) -> list[Approval]:
+        clause = "fight = ? AND state = 'published' AND kind = 'summary' ORDER BY round, id"
+        return list({one.round: one for one in Approval.select(self._db, clause, [self._fight])}.values())
+
+    def copies(self, approval: Approval) -> list[Copy]:
+        return Copy.select(self._db, "approval = ? ORDER BY rowid", [approval.id])

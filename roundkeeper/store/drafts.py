@@ -1,0 +1,88 @@
+"""The latest draft of each fight. It is derived, and kept so that an unchanged round is not resolved again."""
+
+from typing import Any
+
+from sqlite_utils import Database
+
+from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.records.rounds import RoundFile
+
+
+class Glance(Record):
+    """What the list of fights shows of a draft."""
+
+    round: int
+    draft_id: str
+    waiting_for: list[str]
+    errors: int
+    warnings: int
+    finished: bool
+    winner: str | None
+
+
+class Draft(Record):
+    id: str
+    file: RoundFile
+    outcome: Outcome
+    generated: str  # the templates' words
+    body: str  # with the GM's edits
+    marker: str
+    text: str  # what goes to the forum
+    changed_under_prose: list[str]  # lines that came (+) or went (-) since the GM's last edit
+    result: dict[str, Any]  # the round file's output
+    report: str
+    rulings: list[dict[str, Any]]  # those in force, each with its wording as `message`
+
+    def outline(self) -> str:
+        """The lines by which two drafts are compared."""
+        findings = (finding["message"] for finding in self.result["findings"])
+        return "\n".join([self.body, *findings, *(line["text"] for line in self.result["trace"])])
+
+    def glance(self) -> Glance:
+        severities = [finding.severity for finding in self.outcome.findings]
+        return Glance(
+            round=self.file.round,
+            draft_id=self.id,
+            waiting_for=self.outcome.waiting_for,
+            errors=severities.count("error"),
+            warnings=severities.count("warning"),
+            finished=self.outcome.finished,
+            winner=self.outcome.winner,
+        )
+
+
+class DraftCache:
+    def __init__(self, db: Database, fight: str) -> None:
+        self._db = db
+        self._fight = fight
+
+    def key(self) -> str | None:
+        return self._column("key")
+
+    def glance(self) -> Glance | None:
+        stored = self._column("glance")
+        return Glance.model_validate_json(stored) if stored else None
+
+    def draft(self) -> Draft | None:
+        stored = self._column("draft")
+        return Draft.model_validate_json(stored) if stored else None
+
+    def keep(self, key: str, draft: Draft) -> None:
+        row = [self._fight, key, draft.glance().model_dump_json(), draft.model_dump_json()]
+        self._db.execute("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)", row)
+        self._db.execute("INSERT OR REPLACE INTO outlines VALUES (?, ?, ?)", [self._fight, draft.id, draft.outline()])
+
+    def outline(self, draft_id: str) -> str | None:
+        """That of any draft of the open round, to show a GM what has changed since they saw it."""
+        query = "SELECT outline FROM outlines WHERE fight = ? AND id = ?"
+        row = self._db.execute(query, [self._fight, draft_id]).fetchone()
+        return str(row[0]) if row else None
+
+    def drop(self) -> None:
+        for table in ("drafts", "outlines"):
+            self._db.execute(f"DELETE FROM {table} WHERE fight = ?", [self._fight])
+
+    def _column(self, column: str) -> str | None:
+        row = self._db.execute(f"SELECT {column} FROM drafts WHERE fight = ?", [self._fight]).fetchone()
+        return str(row[0]) if row else None

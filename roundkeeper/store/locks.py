@@ -1,0 +1,31 @@
+"""Locks between processes and threads. The system releases them when their holder dies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from roundkeeper_resolver.records.problems import ProblemError
+
+WAIT_SECONDS = 180
+
+
+@contextmanager
+def exclusive(database: Path, name: str) -> Iterator[None]:
+    """Not reentrant: an operation takes its fight's lock once, at the top."""
+    from filelock import FileLock, Timeout  # slow to load, and `status` takes no lock
+
+    database = database.resolve()
+    folder = database.with_name(database.name + ".locks")
+    lock = FileLock(folder / sha256(name.encode()).hexdigest()[:16])
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        lock.acquire(timeout=WAIT_SECONDS)
+    except Timeout:
+        raise ProblemError("store.busy") from None
+    except OSError:
+        raise ProblemError("store.unwritable", path=str(folder)) from None
+    try:
+        yield
+    finally:
+        lock.release()

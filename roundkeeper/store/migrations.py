@@ -1,0 +1,61 @@
+"""The database's formats. A released migration is never edited: a change is a new one, and a new FORMAT."""
+
+from sqlite_utils import Database, Migrations
+
+FORMAT = 1
+migrations = Migrations("roundkeeper")
+
+# Moments are ISO 8601, but for `at`, which is Unix time so that it sorts. Lists and records are JSON.
+_FORMAT_1 = (
+    "CREATE TABLE kept (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    """CREATE TABLE fights (
+        name TEXT PRIMARY KEY, ruleset TEXT NOT NULL, secret TEXT NOT NULL, first_round INTEGER NOT NULL,
+        start TEXT, fighters TEXT NOT NULL, roster TEXT NOT NULL)""",
+    """CREATE TABLE health (
+        fight TEXT PRIMARY KEY, last_read TEXT, last_tried TEXT, failure TEXT,
+        failures INTEGER NOT NULL, failing_since TEXT)""",
+    """CREATE TABLE rounds (
+        fight TEXT NOT NULL REFERENCES fights, number INTEGER NOT NULL, closed INTEGER NOT NULL,
+        edition INTEGER NOT NULL, deadline TEXT, prose TEXT, prose_base TEXT,
+        options TEXT NOT NULL, spoiled TEXT NOT NULL, PRIMARY KEY (fight, number))""",
+    """CREATE TABLE boundaries (
+        fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, thread TEXT NOT NULL,
+        at REAL NOT NULL, serial INTEGER NOT NULL, PRIMARY KEY (fight, round, thread))""",
+    """CREATE TABLE posts (
+        serial INTEGER PRIMARY KEY, fight TEXT NOT NULL REFERENCES fights, id TEXT NOT NULL, thread TEXT NOT NULL,
+        forum_id TEXT NOT NULL, at REAL NOT NULL, round INTEGER NOT NULL, taken INTEGER NOT NULL DEFAULT 0,
+        unseen INTEGER NOT NULL DEFAULT 1, header TEXT NOT NULL,
+        UNIQUE (fight, id), UNIQUE (fight, thread, forum_id))""",
+    "CREATE INDEX posts_by_round ON posts (fight, round)",
+    "CREATE INDEX posts_by_time ON posts (fight, thread, at)",
+    """CREATE TABLE versions (
+        post INTEGER NOT NULL REFERENCES posts, number INTEGER NOT NULL, seen TEXT NOT NULL, content TEXT NOT NULL,
+        PRIMARY KEY (post, number))""",
+    """CREATE TABLE rulings (
+        fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, number INTEGER NOT NULL,
+        made TEXT NOT NULL, ruling TEXT NOT NULL, PRIMARY KEY (fight, round, number))""",
+    """CREATE TABLE approvals (
+        id INTEGER PRIMARY KEY, fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, kind TEXT NOT NULL,
+        state TEXT NOT NULL, manual INTEGER NOT NULL, approved TEXT NOT NULL, marker TEXT NOT NULL,
+        missed TEXT NOT NULL, text TEXT NOT NULL, draft TEXT)""",
+    "CREATE INDEX approvals_by_round ON approvals (fight, round)",
+    "CREATE INDEX approvals_by_state ON approvals (fight, state)",
+    """CREATE TABLE copies (
+        approval INTEGER NOT NULL REFERENCES approvals, room TEXT NOT NULL, intent TEXT, intent_uptime REAL,
+        vanished INTEGER NOT NULL, post INTEGER REFERENCES posts, PRIMARY KEY (approval, room))""",
+    """CREATE TABLE drafts (
+        fight TEXT PRIMARY KEY REFERENCES fights, key TEXT NOT NULL, glance TEXT NOT NULL, draft TEXT NOT NULL)""",
+    """CREATE TABLE outlines (
+        fight TEXT NOT NULL REFERENCES fights, id TEXT NOT NULL, outline TEXT NOT NULL, PRIMARY KEY (fight, id))""",
+    "CREATE TABLE sessions (forum TEXT PRIMARY KEY, state TEXT NOT NULL, not_before TEXT, refused TEXT)",
+    """CREATE TABLE deliveries (
+        fight TEXT NOT NULL, event TEXT NOT NULL, destination TEXT NOT NULL, delivered TEXT NOT NULL,
+        PRIMARY KEY (fight, event, destination))""",
+)
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    for statement in _FORMAT_1:
+        db.execute(statement)
+    db.execute("PRAGMA user_version = 1")

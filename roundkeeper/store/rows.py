@@ -1,0 +1,34 @@
+"""A table's rows as records."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+from sqlite_utils import Database
+
+from roundkeeper_resolver.records.base import Record
+
+
+class Row(Record):
+    table: ClassVar[str]
+    key_columns: ClassVar[tuple[str, ...]]
+    json_columns: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def select(cls, db: Database, clause: str, values: Sequence[Any]) -> list[Self]:
+        """`clause` is all that follows WHERE."""
+        columns = ", ".join(cls.model_fields)
+        return [
+            cls(**row | {column: json.loads(row[column]) for column in cls.json_columns if row[column] is not None})
+            for row in db.query(f"SELECT {columns} FROM {cls.table} WHERE {clause}", values)
+        ]
+
+    @classmethod
+    def first(cls, db: Database, clause: str, values: Sequence[Any]) -> Self | None:
+        return next(iter(cls.select(db, clause + " LIMIT 1", values)), None)
+
+    def save(self, db: Database, **changes: Any) -> Self:
+        """Stores the row with these changes, and returns it as stored."""
+        row = self.model_copy(update=changes)
+        db.table(self.table).upsert(row.as_json(), pk=self.key_columns)
+        return row
