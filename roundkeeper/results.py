@@ -1,5 +1,7 @@
 """A resolved round with its words: the round file's output."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Outcome
@@ -29,14 +31,15 @@ def result_json(file: RoundFile, outcome: Outcome, voice: Voice, summary: str) -
     }
 
 
-def resolve_file(file: RoundFile) -> dict[str, Any]:
+def resolve_file(file: RoundFile) -> tuple[dict[str, Any], Callable[[], str]]:
+    """The output, and a way to get the GM's report."""
     outcome, voice = resolve(file), Voice(file.language, file.ruleset)
-    return result_json(file, outcome, voice, voice.summary(outcome.public))
+    return result_json(file, outcome, voice, voice.summary(outcome.public)), partial(voice.report, outcome)
 
 
 def resolve_json(data: dict[str, Any]) -> dict[str, Any]:
     try:
-        return resolve_file(RoundFile.parse(data))
+        return resolve_file(RoundFile.parse(data))[0]
     except BadInputError as problem:
         english = isinstance(data, dict) and data.get("language") == "en"
         raise ValueError(explain("en" if english else "ru", problem)) from None

@@ -1,0 +1,70 @@
+"""`check`: proves a fight's settings against its forum, and shows its last posts as they are understood."""
+
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from roundkeeper import clock
+from roundkeeper.config.roster import load_roster
+from roundkeeper.config.settings import Config
+from roundkeeper.fight import Fight, open_fight
+from roundkeeper.worker.link import Link
+from roundkeeper.worker.reading import threads_of, window_for
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.rounds import RoundFile
+from roundkeeper_resolver.resolve import resolve
+from roundkeeper_scraper.protocol import Thread
+
+LAST_POSTS = 5
+# A long thread is not read whole for the sake of its last posts.
+_LOOK_BACK_DAYS = (2, 30, 365)
+
+
+def check_fight(config: Config, name: str) -> dict[str, Any]:
+    """Stores nothing but the session."""
+    roster = load_roster(config, name)
+    with open_fight(config, name) as fight:
+        fight.voice.check()
+        blank = RoundFile(
+            ruleset=fight.settings.ruleset,
+            options=fight.settings.options,
+            fighters=roster,
+            dice=fight.settings.dice,
+            language=fight.language,
+        )
+        fight.voice.summary(resolve(blank).public)
+        link = Link(config, fight.db, fight.settings.forum)
+        link.forgive_refusal()
+        threads = threads_of(fight, link) if link.can_read(fight.settings) else []
+        read = [(thread, link.call(partial(_last_posts, link, thread, roster))) for thread in threads]
+        return {
+            "fighters": len(roster),
+            "polled": bool(threads),
+            "can_publish": link.forum.can_publish,
+            "publish": fight.settings.publish,
+            "threads": [
+                {"address": thread.address, "channel": thread.channel, "posts": _understood(fight, blank, posts)}
+                for thread, posts in read
+            ],
+        }
+
+
+def _last_posts(link: Link, thread: Thread, roster: list[dict[str, Any]]) -> list[Post]:
+    for days in (*_LOOK_BACK_DAYS, None):
+        since = clock.now() - timedelta(days) if days else None
+        if posts := link.forum.read(thread, replace(window_for(roster), since=since)).posts:
+            break
+    link.forum.confirm_session()
+    return posts[-LAST_POSTS:]
+
+
+def _understood(fight: Fight, blank: RoundFile, posts: list[Post]) -> list[dict[str, Any]]:
+    """Each post is read alone against the roster, since they may be of different rounds."""
+    voice, rows = fight.voice, []
+    for post in posts:
+        outcome = resolve(blank.model_copy(update={"posts": [post]}))
+        lines = [voice.declaration(one, outcome) for one in outcome.declarations if one.post == post.id]
+        lines += [voice.finding(one, outcome) for one in outcome.findings if one.post == post.id]
+        rows.append(post.as_json() | {"understood": lines})
+    return rows

@@ -1,0 +1,28 @@
+"""Words any failure as one message."""
+
+import os
+import traceback
+from pathlib import Path
+
+from roundkeeper_resolver.records.problems import ProblemError
+from roundkeeper_templates.phrases import explain, phrase
+
+# Parameters that a caller may add to any problem on its way up, each for one more sentence.
+_AFTERWORDS = ("saved_page", "stays_approved", "kept_text")
+
+
+def as_problem(error: Exception) -> ProblemError:
+    if isinstance(error, ProblemError):
+        return error
+    if os.environ.get("ROUNDKEEPER_DEBUG"):
+        traceback.print_exception(error)
+    # Its own text may quote a post, so only its kind and its place are told.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return ProblemError("app.bug", kind=type(error).__name__, where=f"{Path(frame.filename).name}:{frame.lineno}")
+
+
+def message_of(language: str, problem: ProblemError) -> str:
+    afterwords = [
+        phrase(language, f"afterword.{key}", **problem.params) for key in _AFTERWORDS if key in problem.params
+    ]
+    return " ".join([explain(language, problem), *afterwords])

@@ -1,0 +1,100 @@
+"""Gets what the GM approved onto the forum once: record the intent, send, and believe only what is read back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from roundkeeper import clock
+from roundkeeper.fight import Fight
+from roundkeeper.rounds import markers
+from roundkeeper.rounds.closing import finish_round
+from roundkeeper.store.approvals import Approval, Copy
+from roundkeeper.worker.link import Link
+from roundkeeper_resolver.records.problems import ProblemError
+from roundkeeper_scraper.protocol import ForumError, NotSentError, Thread
+
+# A forum that takes a post and never shows it may be holding it for a moderator.
+MOST_VANISHED = 3
+
+
+@dataclass(frozen=True)
+class Instant:
+    wall: datetime
+    uptime: float
+
+    @classmethod
+    def now(cls) -> "Instant":
+        return cls(clock.now(), clock.uptime())
+
+
+def find_published(fight: Fight) -> None:
+    """Looks among the stored posts for each copy on its way, and ends what has landed in every room."""
+    # The summary comes last, since ending its round cancels what is still unsent.
+    for approval in sorted(fight.approvals.pending(), key=lambda one: one.kind == "summary"):
+        marked = [post for post in fight.posts.since_round(approval.round) if markers.carries(post, approval.marker)]
+        first_in_room = {post.thread: post for post in reversed(marked)}
+        copies = _wanted_copies(fight, approval)
+        for copy in copies:
+            if copy.post is None and copy.room in first_in_room:
+                copy.save(fight.db, post=first_in_room[copy.room].serial, intent=None)
+        if not copies or any(copy.room not in first_in_room for copy in copies):
+            continue
+        if approval.kind == "summary":
+            finish_round(fight, approval, [first_in_room[copy.room] for copy in copies])
+        else:
+            approval.save(fight.db, state="published")
+
+
+def send_due(fight: Fight, link: Link, read_began: Instant) -> list[ProblemError | None]:
+    """Sends each copy that the read which began then did not find, and that cannot still land. One result a send."""
+    return [
+        _send(fight, link, approval, copy)
+        for approval in fight.approvals.pending()
+        for copy in _wanted_copies(fight, approval)
+        if not approval.manual and copy.post is None and not may_still_land(fight, copy, read_began)
+    ]
+
+
+def may_still_land(fight: Fight, copy: Copy, at: Instant) -> bool:
+    if copy.intent is None or copy.intent_uptime is None:
+        return False
+    if at.uptime >= copy.intent_uptime:
+        # Not the wall clock, which may have jumped.
+        elapsed = at.uptime - copy.intent_uptime
+    else:
+        elapsed = max(at.uptime, (at.wall - copy.intent).total_seconds())
+    return elapsed < fight.config.forums[fight.settings.forum].resend_after.total_seconds()
+
+
+def _wanted_copies(fight: Fight, approval: Approval) -> list[Copy]:
+    return [copy for copy in fight.approvals.copies(approval) if copy.room in fight.settings.rooms]
+
+
+def _send(fight: Fight, link: Link, approval: Approval, copy: Copy) -> ProblemError | None:
+    in_room = (stored for stored in fight.posts.since_round(approval.round) if stored.thread == copy.room)
+    # The forum took the post, and one with its marker is there: ours, though not known for the GM's.
+    if copy.vanished >= MOST_VANISHED or (copy.vanished and any(approval.marker in one.post.text for one in in_room)):
+        return ProblemError("publish.vanishes", fight=fight.name)
+    try:
+        link.require_welcome()
+    except ForumError as wait:
+        return wait
+    copy = _with_intent(fight, copy)
+    try:
+        link.forum.send(Thread(copy.room, "game", fight.settings.game), approval.text)
+    except NotSentError as refusal:
+        link.note(refusal)
+        copy.save(fight.db, intent=None, intent_uptime=None)
+        if refusal.manual_only:
+            approval.save(fight.db, manual=True)
+        return refusal
+    except ForumError as doubt:
+        link.note(doubt)
+        _with_intent(fight, copy)
+        return doubt
+    _with_intent(fight, copy.model_copy(update={"vanished": copy.vanished + 1}))
+    return None
+
+
+def _with_intent(fight: Fight, copy: Copy) -> Copy:
+    """Stamped before a send, for a crash, and after it, since the send itself may have been slow."""
+    return copy.save(fight.db, intent=clock.now(), intent_uptime=clock.uptime())

@@ -1,0 +1,130 @@
+"""Approving a draft, and taking an approval back."""
+
+from roundkeeper.fight import Fight
+from roundkeeper.publish import Instant, may_still_land
+from roundkeeper.rounds.closing import close_at, unapproved_copies
+from roundkeeper.rounds.drafting import SECRET_WITHHELD, redraft
+from roundkeeper.rounds.prose import changed_lines
+from roundkeeper.rounds.standing import standing
+from roundkeeper.store.approvals import Approval
+from roundkeeper.store.drafts import Draft
+from roundkeeper.worker.link import Link
+from roundkeeper.worker.poll import catch_up, publish_pending
+from roundkeeper_resolver.records.problems import ProblemError
+from roundkeeper_scraper.protocol import ForumError
+
+
+def approve(fight: Fight, draft_id: str, *, force: bool = False) -> Approval:
+    """Polls once more, and publishes if the draft is still the one that the GM saw. It can be repeated safely."""
+    with fight.locked():
+        link = Link(fight.config, fight.db, fight.settings.forum)
+        try:
+            return approve_through(fight, link, draft_id, force=force)
+        finally:
+            redraft(fight)
+
+
+def approve_through(fight: Fight, link: Link, draft_id: str, *, force: bool = False) -> Approval:
+    read_began = catch_up(fight, link)
+    draft = redraft(fight)
+    last = fight.approvals.published_summary(fight.ledger.open_round().number - 1)
+    if last and fight.approvals.draft(last).id == draft_id:
+        raise ProblemError("approve.already_published", round=last.round)
+    if draft.id != draft_id:
+        seen = fight.drafts.outline(draft_id)
+        changes = [] if seen is None else changed_lines(seen, draft.outline())
+        raise ProblemError("approve.changed", changes=changes, draft_id=draft.id)
+    if approval := fight.approvals.pending_summary():
+        for copy in fight.approvals.copies(approval):
+            copy.save(fight.db, vanished=0)
+    else:
+        _require_approvable(fight, draft, force=force)
+        with fight.transaction():
+            approval = fight.approvals.add_summary(
+                _with_secret(fight, draft), rooms=fight.summary_rooms, manual=is_manual(fight, link)
+            )
+    return see_through(fight, link, approval, read_began)
+
+
+def approves_itself(fight: Fight, draft: Draft) -> bool:
+    """Whether `auto_approve` takes the open round."""
+    now, glance = standing(fight), draft.glance()
+    if not fight.settings.auto_approve or now.state != "ready" or now.correction:
+        return False
+    was_cancelled = any(one.kind == "summary" for one in fight.approvals.of_round(now.round))
+    was_played = any(not post.gm for post in draft.file.posts)
+    needs_the_gm = glance.waiting_for or glance.errors or glance.warnings or draft.changed_under_prose
+    return was_played and not was_cancelled and not needs_the_gm
+
+
+def cancel(fight: Fight) -> None:
+    """Withdraws what is approved and not yet on the forum."""
+    with fight.locked():
+        if not fight.approvals.pending():
+            raise ProblemError("approve.nothing_to_cancel")
+        looked = _last_look(fight)
+        pending = fight.approvals.pending()
+        copies = [copy for approval in pending for copy in fight.approvals.copies(approval)]
+        try:
+            if not pending or any(copy.post is not None for copy in copies):
+                raise ProblemError("approve.too_late_to_cancel", fight=fight.name)
+            if any(may_still_land(fight, copy, looked) for copy in copies):
+                raise ProblemError("approve.may_still_land")
+            with fight.transaction():
+                for approval in pending:
+                    approval.save(fight.db, state="cancelled")
+        finally:
+            redraft(fight)
+
+
+def close(fight: Fight, references: list[str]) -> int:
+    """Ends the round at a summary that the GM posted themselves, and returns its number."""
+    with fight.locked():
+        number = standing(fight).round
+        catch_up(fight, Link(fight.config, fight.db, fight.settings.forum))
+        if standing(fight).state == "published":
+            raise ProblemError("approve.already_published", round=number)
+        # The read may have found the marker and ended this round by itself.
+        if fight.ledger.open_round().number == number:
+            close_at(fight, references)
+        redraft(fight)
+        return number
+
+
+def see_through(fight: Fight, link: Link, approval: Approval, read_began: Instant) -> Approval:
+    """Publishes what is due, and returns the approval as it then stands."""
+    try:
+        publish_pending(fight, link, read_began)
+    except ProblemError as problem:
+        problem.params["stays_approved"] = True
+        raise
+    return next(one for one in fight.approvals.of_round(approval.round) if one.id == approval.id)
+
+
+def _require_approvable(fight: Fight, draft: Draft, *, force: bool) -> None:
+    if copies := unapproved_copies(fight):
+        raise ProblemError("approve.already_on_forum", fight=fight.name, post=copies[0].post.id)
+    if standing(fight).state == "collecting" and not force:
+        raise ProblemError("approve.waiting", names=draft.outcome.waiting_for)
+    if unsettled := draft.outcome.must_settle:
+        findings = [finding for finding in draft.result["findings"] if finding["id"] in unsettled]
+        raise ProblemError("approve.unsettled", fight=fight.name, findings=findings)
+
+
+def is_manual(fight: Fight, link: Link) -> bool:
+    return fight.settings.publish == "manual" or not link.forum.can_publish or not link.can_read(fight.settings)
+
+
+def _with_secret(fight: Fight, draft: Draft) -> Draft:
+    if fight.settings.dice != "roundkeeper" or not draft.outcome.finished:
+        return draft
+    text = draft.text.replace(SECRET_WITHHELD, fight.ledger.row().secret)
+    return draft.model_copy(update={"text": text, "result": draft.result | {"summary": text}})
+
+
+def _last_look(fight: Fight) -> Instant:
+    """A forum that cannot be read is one reason to cancel, so it does not stand in the way."""
+    try:
+        return catch_up(fight, Link(fight.config, fight.db, fight.settings.forum))
+    except ForumError:
+        return Instant.now()

@@ -1,0 +1,68 @@
+"""Builds the open round's round file from the store."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from roundkeeper.fight import Fight
+from roundkeeper.rounds.remarks import author, declares, left_behind, possible_summaries
+from roundkeeper.rounds.roster_changes import roster_rulings
+from roundkeeper.rounds.standing import deadline_of
+from roundkeeper.store.drafts import Draft
+from roundkeeper.store.fights import Round
+from roundkeeper.store.posts import StoredPost
+from roundkeeper_resolver.dice import round_seed
+from roundkeeper_resolver.records.rounds import Remark, RoundFile
+from roundkeeper_resolver.records.rulings import Join, Leave, Redeclare, Ruling, in_force
+
+Fields = dict[str, Any]
+
+
+def round_file(fight: Fight, current: Round, previous: Draft | None, roster: list[Fields]) -> RoundFile:
+    row, posts = fight.ledger.row(), round_posts(fight, current.number)
+    file = RoundFile(
+        ruleset=row.ruleset,
+        round=current.number,
+        language=fight.language,
+        options=fight.settings.options | current.options,
+        fighters=previous.outcome.fighters if previous else row.fighters,
+        posts=[stored.post for stored in posts],
+        rulings=[*_redeclarations(current, posts), *fight.ledger.rulings(current.number)],
+        orders=previous.outcome.next_orders if previous else [],
+        seed=round_seed(row.secret, current.number),
+        dice=fight.settings.dice,
+        deadline=deadline_of(fight, current),
+    )
+    remarks = [*possible_summaries(fight, current, posts), *(left_behind(fight, previous.file) if previous else ())]
+    if changes := roster_rulings(fight, roster, present_fighters(file)):
+        remarks.append(Remark(code="roster_changed", evidence="; ".join(map(fight.voice.ruling, changes))))
+    return file.model_copy(update={"remarks": remarks})
+
+
+def round_posts(fight: Fight, number: int) -> list[StoredPost]:
+    """A room that the GM took out of the config, or now names another way, no longer counts."""
+    settings = fight.settings
+    rooms = {*settings.rooms, *settings.private_rooms}
+    return [post for post in fight.posts.of_round(number) if post.thread in rooms or post.post.channel == "discussion"]
+
+
+def present_fighters(file: RoundFile) -> list[Fields]:
+    """Those who began the round, and those whom the GM has let in since."""
+    fighters = {fighter["name"]: fighter for fighter in file.fighters}
+    for ruling in in_force(file.rulings):
+        if isinstance(ruling, Join):
+            fighters[ruling.fighter["name"]] = ruling.fighter
+        elif isinstance(ruling, Leave):
+            fighters.pop(ruling.actor, None)
+    return list(fighters.values())
+
+
+def _redeclarations(current: Round, posts: Sequence[StoredPost]) -> list[Ruling]:
+    """A declaration that a correction spoiled stands, with its finding, until its author writes a new one."""
+    places = {stored.post.id: place for place, stored in enumerate(posts)}
+    rulings: list[Ruling] = []
+    for actor, post_id in current.spoiled.items():
+        if post_id in places:
+            spoiled, *later = (stored.post for stored in posts[places[post_id] :])
+            if any(declares(post) and author(post) == author(spoiled) for post in later):
+                rulings.append(Redeclare(id=f"anew-{post_id}", actor=actor, post=post_id))
+    return rulings

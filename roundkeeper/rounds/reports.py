@@ -1,0 +1,73 @@
+"""What `status`, `history` and `export` tell, as JSON."""
+
+from datetime import datetime
+from typing import Any
+
+from roundkeeper.fight import Fight
+from roundkeeper.rounds.standing import missed_rounds, standing
+from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import RoundFile
+
+Json = dict[str, Any]
+
+
+def overview(fight: Fight) -> Json:
+    now, health = standing(fight), fight.health()
+    blank: Json = {"draft_id": None, "waiting_for": [], "errors": 0, "warnings": 0, "finished": False, "winner": None}
+    return {
+        "fight": fight.name,
+        "title": fight.title,
+        **(now.glance.as_json() if now.glance else blank),
+        "round": now.round,
+        "state": now.state,
+        "correction": now.correction,
+        "to_paste": bool(now.approval and now.approval.manual),
+        "deadline": _moment(fight, now.deadline),
+        "last_read": _moment(fight, health.last_read),
+        "failure": health.failure,
+    }
+
+
+def round_in_full(fight: Fight, draft: Draft) -> Json:
+    return {
+        **draft.result,
+        **overview(fight),
+        "rulings": draft.rulings,
+        "changed_under_prose": draft.changed_under_prose,
+        "missed_rounds": missed_rounds(fight),
+    }
+
+
+def history(fight: Fight) -> list[Json]:
+    rounds = []
+    for approval in fight.approvals.published_summaries():
+        draft, row = fight.approvals.draft(approval), fight.ledger.round(approval.round)
+        out_before = {fighter["name"] for fighter in draft.file.fighters if fighter.get("out")}
+        out_after = [fighter["name"] for fighter in draft.outcome.fighters if fighter.get("out")]
+        summaries = [one for one in fight.approvals.of_round(approval.round) if one.kind == "summary"]
+        rounds.append(
+            {
+                "round": approval.round,
+                "approved": _moment(fight, approval.approved),
+                "by_hand": not fight.approvals.copies(approval),
+                "corrections": sum(one.state == "published" for one in summaries) - 1,
+                "reopened": row is not None and not row.closed,
+                "fallen": [name for name in out_after if name not in out_before],
+                "missed": approval.missed,
+                "finished": draft.outcome.finished,
+                "winner": draft.outcome.winner,
+                "summary": approval.text,
+            }
+        )
+    return rounds
+
+
+def published_round_file(fight: Fight, number: int) -> RoundFile:
+    if (draft := fight.approvals.published_draft(number)) is None:
+        raise BadInputError("round.no_such_round", round=number)
+    return draft.file
+
+
+def _moment(fight: Fight, moment: datetime | None) -> str | None:
+    return moment.astimezone(fight.config.zone).isoformat(timespec="seconds") if moment else None

@@ -1,0 +1,111 @@
+"""The GM's decisions on the open round."""
+
+from collections.abc import Sequence
+
+from roundkeeper import clock
+from roundkeeper.config.roster import load_roster
+from roundkeeper.config.times import parse_duration, parse_moment
+from roundkeeper.fight import Fight
+from roundkeeper.rounds.boundaries import posts_named
+from roundkeeper.rounds.drafting import open_round_file, redraft
+from roundkeeper.rounds.inputs import present_fighters
+from roundkeeper.rounds.roster_changes import roster_rulings
+from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+from roundkeeper_resolver.records.rounds import RoundFile
+from roundkeeper_resolver.records.rulings import Dismiss, Ruling, TurnRuling, Undo, in_force
+from roundkeeper_resolver.resolve import basis_of
+
+
+def rule(fight: Fight, rulings: Sequence[Ruling]) -> Draft:
+    """Stores all the rulings, or none if the round does not resolve with them."""
+    with fight.locked(), fight.transaction():
+        _require_unapproved(fight)
+        return _add(fight, rulings)
+
+
+def fix_for(fight: Fight, finding_id: str, choice: int) -> Ruling:
+    """One of a finding's ready fixes, from 1, as the GM last saw them."""
+    draft = fight.drafts.draft()
+    finding = next((one for one in draft.outcome.findings if one.id == finding_id), None) if draft else None
+    if finding is None:
+        raise BadInputError("round.no_finding", finding=finding_id)
+    if not 1 <= choice <= len(finding.fixes):
+        raise BadInputError("round.no_fix", choice=choice, fixes=len(finding.fixes))
+    return finding.fixes[choice - 1]
+
+
+def undo(fight: Fight, ruling_id: str | None) -> Draft:
+    """With no id, the last ruling that still stands."""
+    with fight.locked(), fight.transaction():
+        _require_unapproved(fight)
+        standing = [ruling.id for ruling in in_force(fight.ledger.rulings(fight.ledger.open_round().number))]
+        wanted = ruling_id or next(reversed(standing), None)
+        if wanted is None or wanted not in standing:
+            raise BadInputError("round.no_ruling", standing=standing)
+        return _add(fight, [Undo(ruling=wanted)])
+
+
+def accept_roster(fight: Fight) -> Draft:
+    with fight.locked(), fight.transaction():
+        _require_unapproved(fight)
+        roster = load_roster(fight.config, fight.name)
+        changes = roster_rulings(fight, roster, present_fighters(open_round_file(fight)))
+        fight.ledger.row().save(fight.db, roster=roster)
+        return _add(fight, changes)
+
+
+def set_deadline(fight: Fight, when: str) -> Draft:
+    """`when` is a moment, or a duration from now."""
+    duration = parse_duration(when.removeprefix("+"))
+    deadline = parse_moment(when, fight.config.zone) if duration is None else clock.now() + duration
+    if deadline is None:
+        raise BadInputError("round.deadline", value=when)
+    with fight.locked(), fight.transaction():
+        _require_unapproved(fight)
+        fight.ledger.open_round().save(fight.db, deadline=deadline)
+        return redraft(fight)
+
+
+def take_post(fight: Fight, reference: str) -> Draft:
+    """Moves a post that the last summary did not count into the open round."""
+    with fight.locked(), fight.transaction():
+        _require_unapproved(fight)
+        number = fight.ledger.open_round().number
+        closed = fight.approvals.published_draft(number - 1)
+        counted = {post.id for post in closed.file.posts} if closed else set()
+        uncounted = [one for one in fight.posts.of_round(number - 1) if one.post.id not in counted and not one.post.gm]
+        found = posts_named(fight, reference, uncounted)
+        if len(found) != 1:
+            raise BadInputError("round.no_post_to_take", post=reference)
+        fight.posts.move(found[0], number, taken=True)
+        return redraft(fight)
+
+
+def _require_unapproved(fight: Fight) -> None:
+    if approval := fight.approvals.pending_summary():
+        raise ProblemError("round.frozen", round=approval.round)
+    if fight.ledger.find() is None:
+        redraft(fight)
+
+
+def _add(fight: Fight, rulings: Sequence[Ruling]) -> Draft:
+    file = open_round_file(fight)
+    for place, ruling in enumerate(rulings, len(fight.ledger.rulings(file.round)) + 1):
+        if isinstance(ruling, Dismiss) and all(one.id != ruling.finding for one in redraft(fight).outcome.findings):
+            raise BadInputError("round.no_finding", finding=ruling.finding)
+        fight.ledger.add_ruling(file.round, place, _stamped(ruling, place, file))
+    try:
+        return redraft(fight)
+    except BadInputError as problem:
+        if problem.place.startswith("rulings["):
+            problem.place = ""
+        raise
+
+
+def _stamped(ruling: Ruling, place: int, file: RoundFile) -> Ruling:
+    """With its id, and with what the fighter had declared when it was made."""
+    stamps = {"id": str(place)}
+    if isinstance(ruling, TurnRuling) and ruling.basis is None:
+        stamps["basis"] = basis_of(file, ruling.actor)
+    return ruling.model_copy(update=stamps)

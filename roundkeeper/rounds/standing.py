@@ -1,0 +1,50 @@
+"""Where a fight stands, from the store alone."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from roundkeeper import clock
+from roundkeeper.fight import Fight
+from roundkeeper.rounds.boundaries import Timeline
+from roundkeeper.store.approvals import Approval
+from roundkeeper.store.drafts import Glance
+from roundkeeper.store.fights import Round
+
+State = Literal["collecting", "ready", "approved", "published"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    round: int
+    state: State  # "published" only once the fight is over: until then the next round has begun
+    glance: Glance | None = None  # None until the round's first draft
+    deadline: datetime | None = None
+    correction: bool = False
+    approval: Approval | None = None  # on its way to the forum
+
+
+def standing(fight: Fight) -> Standing:
+    if fight.ledger.find() is None:
+        return Standing(fight.settings.first_round, "collecting")
+    current, glance = fight.ledger.open_round(), fight.drafts.glance()
+    if glance and glance.round < current.number:
+        return Standing(glance.round, "published", glance)
+    deadline, correction = deadline_of(fight, current), current.edition > 1
+    approval = fight.approvals.pending_summary()
+    is_late = deadline is not None and clock.now() >= deadline
+    is_ready = correction or is_late or (glance is not None and not glance.waiting_for)
+    state: State = "approved" if approval else "ready" if is_ready else "collecting"
+    return Standing(current.number, state, glance, deadline, correction, approval)
+
+
+def deadline_of(fight: Fight, current: Round) -> datetime | None:
+    if current.deadline or fight.settings.deadline is None:
+        return current.deadline
+    opening = Timeline.of(fight, current.number - 1).opening(current.number)
+    return opening + fight.settings.deadline if opening else None
+
+
+def missed_rounds(fight: Fight) -> dict[str, int]:
+    return dict(Counter(name for approval in fight.approvals.published_summaries() for name in approval.missed))

@@ -1,0 +1,56 @@
+"""A ruling as the GM types it, on the command line or into a form."""
+
+import tomllib
+from typing import Any
+
+from roundkeeper.config.load import require_known
+from roundkeeper.config.roster import columns_of
+from roundkeeper.config.table import field_by_header, folded
+from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rulings import Ruling
+
+
+class _Given(Record):
+    ruling: Ruling
+
+
+def parse_ruling(ruleset: str, given: dict[str, Any]) -> Ruling:
+    """`fields` and `fighter` may be lists of "field=value", where a field may go by its roster header."""
+    for key in ("fields", "fighter"):
+        if isinstance(pairs := given.get(key), list):
+            texts = dict(map(_pair, pairs))
+            given = given | {key: _options(texts) if given.get("kind") == "options" else _fields(texts, ruleset)}
+    try:
+        return _Given.parse({"ruling": given}).ruling
+    except BadInputError as problem:
+        problem.place = ".".join(problem.place.split(".")[2:])
+        raise
+
+
+def _pair(text: object) -> tuple[str, str]:
+    key, equals, value = str(text).partition("=")
+    if not equals or not key.strip():
+        raise BadInputError("round.pair", value=text)
+    return key.strip(), value.strip()
+
+
+def _fields(texts: dict[str, str], ruleset: str) -> dict[str, Any]:
+    """A fighter takes a spreadsheet's text for each field. Nothing after the `=` clears it."""
+    fields = {header: field for header, field in field_by_header(columns_of(ruleset)).items() if field != "count"}
+    for key in texts:
+        require_known(folded(key), fields)
+    return {fields[folded(key)]: text for key, text in texts.items()}
+
+
+def _options(texts: dict[str, str]) -> dict[str, Any]:
+    """Values are as in the config, but a bare word needs no quotes. `covers.ящики=half` sets one key of a table."""
+    options: dict[str, Any] = {}
+    for key, text in texts.items():
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            value = text
+        name, _, inner = key.partition(".")
+        options[name] = options.get(name, {}) | {inner: value} if inner else value
+    return options

@@ -1,0 +1,1 @@
+"""Reads the forums, and moves each fight on."""
