@@ -1,0 +1,158 @@
+"""The commands that edit, publish and end a round."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from roundkeeper.cli.console import AsJson, Console, FightName, Yes, console_of
+from roundkeeper.cli.reporting import show_overview
+from roundkeeper_resolver.records.problems import BadInputError
+
+if TYPE_CHECKING:
+    from roundkeeper.fight import Fight
+    from roundkeeper.store.drafts import Draft
+
+app = typer.Typer()
+Cancel = Annotated[bool, typer.Option("--cancel")]
+
+
+class NoticeKind(StrEnum):
+    call = "call"
+    reminder = "reminder"
+
+
+@app.command()
+def draft(
+    context: typer.Context,
+    fight: FightName,
+    edit: Annotated[bool, typer.Option("--edit")] = False,
+    reset: Annotated[bool, typer.Option("--reset")] = False,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.cli.editor import edited
+    from roundkeeper.rounds.drafting import current_draft, edit_draft
+
+    console = console_of(context)
+    with console.fight(fight) as opened:
+        current = edit_draft(opened, None) if reset else current_draft(opened)
+        if edit:
+            with edited(current.body) as text:
+                current = edit_draft(opened, text, current.generated, current.file.round)
+    if as_json:
+        fields = {"round": current.file.round, "draft_id": current.id, "summary": current.text}
+        console.emit(fields | {"changed_under_prose": current.changed_under_prose})
+    else:
+        _show_draft(console, current)
+
+
+@app.command()
+def approve(
+    context: typer.Context,
+    fight: FightName,
+    yes: Yes = False,
+    draft_id: Annotated[str | None, typer.Option("--draft", metavar="ID")] = None,
+    force: Annotated[bool, typer.Option("--force")] = False,
+    cancel: Cancel = False,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.rounds import approval
+    from roundkeeper.rounds.drafting import current_draft
+
+    console = console_of(context)
+    if force and yes and draft_id is None:
+        raise BadInputError("cli.force_needs_draft")
+    with console.fight(fight) as opened:
+        if cancel:
+            approval.cancel(opened)
+            _conclude(console, opened, "cli.cancelled", as_json=as_json)
+            return
+        seen = (opened.drafts.draft() if yes else None) or current_draft(opened)
+        if not yes:
+            _confirm(console, seen, quiet=as_json)
+        approved = approval.approve(opened, draft_id or seen.id, force=force)
+        if as_json:
+            fields = {"round": approved.round, "state": approved.state, "to_paste": approved.manual}
+            console.emit({"fight": fight, **fields, "draft_id": draft_id or seen.id, "summary": approved.text})
+        elif approved.state == "published":
+            _conclude(console, opened, "cli.published", as_json=False, round=approved.round)
+        elif approved.manual:
+            console.show(approved.text)
+            console.warn(console.words("cli.paste_it", fight=fight, marker=approved.marker))
+        else:
+            console.say("publish.not_seen")
+            raise typer.Exit(1)
+
+
+@app.command()
+def announce(
+    context: typer.Context,
+    fight: FightName,
+    notice: Annotated[NoticeKind, typer.Argument(metavar="call|reminder")],
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.rounds.notices import notice_text, publish_notice
+
+    console = console_of(context)
+    with console.fight(fight) as opened:
+        text = notice_text(opened, notice.value)
+        if not yes:
+            console.warn(text)
+            console.require_yes("cli.ask_notice")
+        approved = publish_notice(opened, notice.value, text)
+    to_paste = approved is None or approved.manual
+    if as_json:
+        console.emit({"fight": fight, "text": text, "to_paste": to_paste})
+    elif to_paste:
+        console.show(text)
+        console.warn(console.words("cli.paste_notice"))
+    else:
+        console.say("cli.notice_published" if approved and approved.state == "published" else "publish.not_seen")
+
+
+@app.command()
+def close(
+    context: typer.Context,
+    fight: FightName,
+    at: Annotated[list[str], typer.Option(metavar="POST")],
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.rounds import approval
+
+    console = console_of(context)
+    with console.fight(fight) as opened:
+        _conclude(console, opened, "cli.closed", as_json=as_json, round=approval.close(opened, at))
+
+
+@app.command()
+def reopen(context: typer.Context, fight: FightName, cancel: Cancel = False, as_json: AsJson = False) -> None:
+    from roundkeeper.rounds import corrections
+
+    console = console_of(context)
+    with console.fight(fight) as opened:
+        number = (corrections.abandon if cancel else corrections.reopen)(opened).file.round
+        _conclude(console, opened, "cli.not_corrected" if cancel else "cli.reopened", as_json=as_json, round=number)
+
+
+def _show_draft(console: Console, current: "Draft") -> None:
+    console.show(current.text)
+    if current.changed_under_prose:
+        console.warn(console.words("cli.changed_under_prose", changes=current.changed_under_prose))
+
+
+def _confirm(console: Console, seen: "Draft", *, quiet: bool) -> None:
+    (console.warn if quiet else console.show)(seen.text)
+    if seen.changed_under_prose:
+        console.warn(console.words("cli.changed_under_prose", changes=seen.changed_under_prose))
+    console.require_yes("cli.ask_approve", **seen.glance().as_json())
+
+
+def _conclude(console: Console, fight: "Fight", key: str, *, as_json: bool, **params: int) -> None:
+    from roundkeeper.rounds.reports import overview
+
+    if as_json:
+        console.emit(overview(fight))
+    else:
+        console.say(key, fight=fight.name, **params)
+        show_overview(console, overview(fight))

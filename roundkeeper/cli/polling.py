@@ -1,0 +1,104 @@
+"""The commands that read a fight's posts."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from roundkeeper.cli.console import AnyFight, AsJson, Console, FightName, console_of
+from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+
+app = typer.Typer()
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    fight: AnyFight = None,
+    notify: Annotated[bool, typer.Option("--notify")] = False,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.checking import check_fight
+    from roundkeeper.failures import message_of
+    from roundkeeper.notify import Notifier
+
+    console, status = console_of(context), 0
+    names = console.fight_names(fight)
+    Notifier(console.config).check(send_test=notify)
+    if notify and not as_json:
+        console.say("cli.test_sent", count=len(console.config.notify))
+    checked = []
+    for name in names:
+        try:
+            checked.append({"fight": name, "failure": None, **check_fight(console.config, name)})
+        except ProblemError as problem:
+            checked.append({"fight": name, "failure": message_of(console.language, problem)})
+            status = max(status, console.report(problem, name))
+        if not as_json and not checked[-1]["failure"]:
+            _show_checked(console, checked[-1])
+    if as_json:
+        console.emit({"fights": checked})
+    elif not status:
+        console.say("cli.checked", count=len(names))
+    raise typer.Exit(status)
+
+
+@app.command()
+def poll(context: typer.Context, fight: AnyFight = None, as_json: AsJson = False) -> None:
+    from roundkeeper.cli.reporting import overviews
+    from roundkeeper.config.roster import load_roster
+    from roundkeeper.config.sites import site_of
+    from roundkeeper.failures import message_of
+    from roundkeeper.worker.sweep import Failures, sweep
+
+    console = console_of(context)
+    names = console.fight_names(fight)
+    failures: Failures = {}
+    for name in names:
+        try:
+            load_roster(console.config, name)
+            site_of(console.config, console.config.fights[name].forum)
+        except BadInputError as problem:
+            failures[name] = problem
+    failures |= sweep(console.config, [name for name in names if name not in failures], back_off=fight is None)
+    statuses = [console.report(failures[name], name) for name in names if name in failures]
+    if as_json:
+        failed = {name: {"failure": message_of(console.language, problem)} for name, problem in failures.items()}
+        console.emit({"fights": [one | failed.get(one["fight"], {}) for one in overviews(console, names)]})
+    raise typer.Exit(max(statuses, default=0))
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    fight: FightName,
+    source: Annotated[Path, typer.Argument(metavar="FILE")],
+    room: Annotated[str | None, typer.Option()] = None,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.cli.reporting import show_overview
+    from roundkeeper.config.load import located
+    from roundkeeper.files import read_bytes
+    from roundkeeper.rounds.reports import overview
+    from roundkeeper.worker.poll import import_posts
+
+    console, data = console_of(context), read_bytes(source)
+    with console.fight(fight) as opened, located(source):
+        imported = asdict(import_posts(opened, data, room))
+        if as_json:
+            console.emit(imported | overview(opened))
+        else:
+            console.say("cli.imported", **imported)
+            show_overview(console, overview(opened))
+
+
+def _show_checked(console: Console, checked: dict[str, Any]) -> None:
+    from roundkeeper.cli.files import show_post
+
+    console.say("cli.checked_fight", **checked)
+    for thread in checked["threads"]:
+        console.say("cli.checked_thread", **thread)
+        for post in thread["posts"]:
+            show_post(console, post, post["understood"])
+    console.show()

@@ -1,0 +1,102 @@
+"""The commands that show a fight and change nothing on the forum."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from roundkeeper.cli.console import AnyFight, AsJson, Console, FightName, console_of
+
+if TYPE_CHECKING:
+    from roundkeeper.fight import Fight
+
+app = typer.Typer()
+
+
+@app.command()
+def status(context: typer.Context, fight: AnyFight = None, as_json: AsJson = False) -> None:
+    console = console_of(context)
+    if fight is not None:
+        with console.fight(fight) as opened:
+            show_round(console, opened, as_json=as_json)
+    elif as_json:
+        console.emit({"fights": overviews(console, console.fight_names(None))})
+    elif not console.config.fights:
+        console.say("cli.no_fights")
+    else:
+        for one in overviews(console, console.fight_names(None)):
+            show_overview(console, one)
+
+
+@app.command()
+def history(context: typer.Context, fight: FightName, as_json: AsJson = False) -> None:
+    from roundkeeper.rounds import reports
+    from roundkeeper.rounds.standing import missed_rounds
+
+    console = console_of(context)
+    with console.fight(fight) as opened:
+        rounds, missed = reports.history(opened), missed_rounds(opened)
+    if as_json:
+        console.emit({"fight": fight, "rounds": rounds, "missed_rounds": missed})
+        return
+    for past in rounds:
+        console.say("cli.past_round", **past | {"approved": shown(past["approved"])})
+    if not rounds:
+        console.say("round.nothing_published")
+    if missed:
+        console.say("cli.missed", missed=missed)
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    fight: FightName,
+    number: Annotated[int | None, typer.Argument(metavar="[ROUND]")] = None,
+    round_: Annotated[int | None, typer.Option("--round", metavar="ROUND")] = None,
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    from roundkeeper.rounds.drafting import current_draft
+    from roundkeeper.rounds.reports import published_round_file
+
+    console, wanted = console_of(context), round_ if number is None else number
+    with console.fight(fight) as opened:
+        file = current_draft(opened).file
+        console.emit((file if wanted in (None, file.round) else published_round_file(opened, wanted or 0)).as_json())
+
+
+def overviews(console: Console, names: list[str]) -> list[dict[str, Any]]:
+    from roundkeeper.fight import open_fights
+    from roundkeeper.rounds.reports import overview
+
+    with open_fights(console.config, names) as fights:
+        return [overview(fight) for fight in fights]
+
+
+def show_overview(console: Console, overview: dict[str, Any]) -> None:
+    console.say("cli.overview", **overview | {key: shown(overview[key]) for key in ("deadline", "last_read")})
+
+
+def show_round(console: Console, fight: "Fight", *, as_json: bool) -> None:
+    from roundkeeper.rounds.reports import round_in_full
+
+    if (draft := fight.drafts.draft()) is None:
+        from roundkeeper.rounds.drafting import current_draft
+
+        draft = current_draft(fight)
+    full = round_in_full(fight, draft)
+    if as_json:
+        console.emit(full)
+        return
+    show_overview(console, full)
+    console.show(f"\n{draft.report.strip()}\n")
+    if full["rulings"]:
+        console.say("cli.rulings", rulings=full["rulings"])
+    if draft.changed_under_prose:
+        console.say("cli.changed_under_prose", changes=draft.changed_under_prose)
+    if full["missed_rounds"]:
+        console.say("cli.missed", missed=full["missed_rounds"])
+    console.say("cli.next_step", **full)
+
+
+def shown(moment: str | None) -> str | None:
+    return datetime.fromisoformat(moment).strftime("%d.%m.%Y %H:%M") if moment else None

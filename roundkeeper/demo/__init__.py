@@ -1,0 +1,1 @@
+"""Bundled fights, played against a stand-in forum."""
