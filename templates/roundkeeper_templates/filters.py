@@ -84,7 +84,7 @@ def listed(conjunction: str, items: Iterable[Any], last: str | None = None) -> s
 
 
 def signed(number: int) -> str:
-    return f"{number:+d}".replace("-", "−")
+    return f"{number:+d}".replace("-", "−") if number else "0"
 
 
 def vary(wordings: Sequence[str], *keys: Any) -> str:

@@ -10,7 +10,18 @@ from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.records.rounds import RoundFile
-from roundkeeper_resolver.records.rulings import Alias, Redeclare, Ruling, TurnRuling, Undo, in_force
+from roundkeeper_resolver.records.rulings import (
+    Accept,
+    Alias,
+    Declare,
+    Enter,
+    Redeclare,
+    Ruling,
+    TurnRuling,
+    Undo,
+    Void,
+    in_force,
+)
 from roundkeeper_resolver.rulesets.authors import attribute
 from roundkeeper_resolver.rulesets.findings import digest, flag
 from roundkeeper_resolver.rulesets.limits import within_limits
@@ -72,7 +83,7 @@ class Stage(Generic[F, Op]):
         return replace(self._unruled, fighters=fighters, roster=Roster(list(fighters.values())))
 
     @cached_property
-    def _stale(self) -> Mapping[str | None, TurnRuling]:
+    def _stale(self) -> Mapping[str | None, Declare | Accept | Void | Enter]:
         return {
             ruling.id: ruling
             for ruling in in_force(self._file.rulings)
@@ -89,7 +100,7 @@ class Stage(Generic[F, Op]):
         for ruling_id in dict.fromkeys(each.id for each in last.values() if each.id in self._stale):
             ruling = self._stale[ruling_id]
             again = ruling.model_copy(update={"id": None, "basis": None})
-            fixes: list[Ruling] = [Undo(ruling=ruling_id or ""), again]  # type: ignore[list-item]
+            fixes: list[Ruling] = [Undo(ruling=ruling_id or ""), again]
             yield flag(
                 "ruling_stale",
                 ruling.actor,

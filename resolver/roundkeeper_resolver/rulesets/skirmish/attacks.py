@@ -50,6 +50,8 @@ class Attacker:
         success = False if face is None and step.success is None else step.success
         strike = Strike(self._fighter, self._scene.fighters[claim.target or ""], number, face, helpers, success)
         self._ledger.strikes.append(strike)
+        if not step.throw:
+            self._ledger.unrolled.add(self._fighter.name)
         self._ledger.declare(self._turn, claim, accepted=True, result=strike.result)
         self._ledger.sums.append(_sum(strike, step.throw.post if step.throw else claim.post, drawn=not step.throw))
         self._ledger.findings += self._doubts(strike, claim)

@@ -44,6 +44,8 @@ class Fight:
         """The turn's action, if it stands. A standing fighter with none is awaited."""
         actor, step, ledger = self._scene.fighters[turn.actor], turn.step(1), self._ledger
         attacks = step.claim is not None and step.claim.may_attack
+        if attacks and not step.throw:
+            ledger.unrolled.add(turn.actor)
         if step.void or (attacks and turn.draw == "waive" and not has_a_die(self._scene, turn, 1)):
             ledger.declare(turn, step.claim, accepted=False, result="void")
             return None
@@ -108,8 +110,8 @@ class Fight:
                 ledger.events.append(Event(code="pickup_contested", actor=turn.actor, params=rivals))
                 continue
             swap = {"target": body.name, "before": self._scene.fighters[taker].weapon, "after": body.weapon}
-            ledger.set(taker, weapon=body.weapon)
-            ledger.set(body.name, weapon=0)
+            ledger.change(taker, weapon=body.weapon)
+            ledger.change(body.name, weapon=0)
             ledger.sums.append(TraceLine(code="pickup", rule="S7", actor=taker, post=claim.post, params=swap))
             ledger.events.append(Event(code="pickup", actor=taker, params=swap))
 
@@ -117,10 +119,10 @@ class Fight:
         ledger = self._ledger
         for strike in ledger.strikes:
             if strike.result == "kill":
-                ledger.set(strike.target.name, out=True)
+                ledger.change(strike.target.name, out=True)
         for name, dents in Counter(strike.target.name for strike in ledger.strikes if strike.result == "dent").items():
             fighter = self._scene.fighters[name]
-            ledger.set(name, armor=armor_after(fighter, dents, self._scene.options))
+            ledger.change(name, armor=armor_after(fighter, dents, self._scene.options))
             change = {"before": fighter.armor, "after": ledger.fighters[name].armor}
             ledger.sums.append(TraceLine(code="armor_loss", rule="S9", actor=name, params=change))
 

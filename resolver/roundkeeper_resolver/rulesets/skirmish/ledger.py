@@ -17,12 +17,13 @@ class Ledger:
     strikes: list[Strike] = field(default_factory=list)
     undeclared: list[str] = field(default_factory=list)  # awaited, as everyone may know
     raging: list[str] = field(default_factory=list)  # awaited for a bonus attack, which nobody may know
+    unrolled: set[str] = field(default_factory=set)  # their attack was settled without a roll of their own
     # These three go into the summary.
     sums: list[TraceLine] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)  # all but the strikes
     rejected: list[Event] = field(default_factory=list)
 
-    def set(self, name: str, **fields: object) -> None:
+    def change(self, name: str, **fields: object) -> None:
         self.fighters[name] = self.fighters[name].model_copy(update=fields)
 
     def declare(self, turn: Turn, claim: Claim | None, *, accepted: bool, result: str | None = None) -> None:

@@ -32,7 +32,8 @@ class _Reader:
         self._scene = scene
         self._turn = Turn(actor)
         self._drafts: dict[str, Claim] = {}  # before the roll: each post's claim, in the order made
-        self._attacks: list[Claim] = []  # and every attack that has stood
+        self._standing: Claim | None = None  # what they come to
+        self._attacks: list[Claim] = []  # every attack that has stood
         self._gists: dict[str, object] = {}  # of each post's last message
         self._bonus_posts: dict[str, int] = {}  # posts whose message aims a bonus attack, and its step
 
@@ -58,7 +59,7 @@ class _Reader:
 
     def finish(self) -> Turn:
         turn = self._turn
-        if not turn.rolled and (claim := self._standing()):
+        if not turn.rolled and (claim := self._standing):
             self._say(1, claim)
             turn.step(1).replaced = next((each for each in self._attacks[::-1] if each.gist != claim.gist), None)
         posts = self._scene.posts[turn.actor]
@@ -91,22 +92,24 @@ class _Reader:
         return throw, claim_of(statement, roll.comment, post.id, f"rolls.{place}.comment", current=current)
 
     def _draft(self, post: str, claim: Claim | None) -> None:
-        if (standing := self._standing()) and standing.target and standing.may_attack:
-            self._attacks.append(standing)
-        old = self._drafts.pop(post, None)
+        if self._standing and self._standing.target and self._standing.may_attack:
+            self._attacks.append(self._standing)
+        old = self._withdraw(post)
         if claim:
             self._drafts[post] = following(old, claim) if claim.about_rage else claim
+            self._standing = following(self._standing, self._drafts[post])
 
-    def _standing(self) -> Claim | None:
-        standing = None
-        for claim in self._drafts.values():
-            standing = following(standing, claim)
-        return standing
+    def _withdraw(self, post: str) -> Claim | None:
+        if old := self._drafts.pop(post, None):
+            self._standing = None
+            for claim in self._drafts.values():
+                self._standing = following(self._standing, claim)
+        return old
 
     def _lock(self, throw: Throw, comment: Claim | None) -> None:
         """D7: from the first d10 on, action and target are fixed. D2: a d10 with no verb is an attack."""
-        message = self._drafts.pop(throw.post) if next(reversed(self._drafts), None) == throw.post else None
-        earlier = self._standing()
+        message = self._withdraw(throw.post) if next(reversed(self._drafts), None) == throw.post else None
+        earlier = self._standing
         if message and message.about_rage and comment and comment.target:
             message = Claim(fallbacks=(message,))
         if not message and earlier and earlier.may_attack and comment and comment.fault:

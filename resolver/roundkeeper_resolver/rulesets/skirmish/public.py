@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Event, PublicView
-from roundkeeper_resolver.records.rulings import Declare, Leave, Void
+from roundkeeper_resolver.records.rulings import Declare, Draw, Leave, Ruling, Void
 from roundkeeper_resolver.rulesets.skirmish.ledger import Ledger
 from roundkeeper_resolver.rulesets.skirmish.sheet import Skirmisher, SkirmishScene
 from roundkeeper_resolver.rulesets.views import ending, name_forms, public_rulings
@@ -18,8 +18,7 @@ def shown_fighters(fighters: Iterable[Skirmisher]) -> list[dict[str, Any]]:
 
 def public_view(scene: SkirmishScene, ledger: Ledger) -> PublicView:
     finished, winner = ending(ledger.fighters.values())
-    # A ruling on a bonus attack that was never made would tell of the wait for it.
-    rulings = [each for each in scene.rulings if not (isinstance(each, Declare | Void) and (each.step or 1) > 1)]
+    rulings = [each for each in scene.rulings if _worth_telling(each, ledger)]
     visible = {*scene.fighters, *(each.actor for each in rulings if isinstance(each, Leave))}
     rejected = {event.actor for event in ledger.rejected}
     silent = [Event(code="silent", actor=name) for name in ledger.undeclared if name not in rejected]
@@ -34,6 +33,13 @@ def public_view(scene: SkirmishScene, ledger: Ledger) -> PublicView:
         finished=finished,
         winner=winner,
     )
+
+
+def _worth_telling(ruling: Ruling, ledger: Ledger) -> bool:
+    """A ruling on a bonus attack would tell of the wait for it, and a draw is void once the player has rolled."""
+    if isinstance(ruling, Draw):
+        return ruling.actor in ledger.unrolled
+    return not isinstance(ruling, Declare | Void) or (ruling.step or 1) == 1
 
 
 def _attacks(ledger: Ledger) -> Iterator[Event]:
@@ -57,7 +63,7 @@ def _attacks(ledger: Ledger) -> Iterator[Event]:
 def _losses(scene: SkirmishScene, ledger: Ledger) -> Iterator[Event]:
     for name, before in scene.fighters.items():
         after = ledger.fighters[name]
-        if after.out and not before.out:
-            yield Event(code="fell", actor=name)
-        elif after.armor != before.armor:
+        if before.out:
+            yield Event(code="fell_earlier", actor=name)
+        elif after.armor != before.armor and not after.out:
             yield Event(code="armor", actor=name, params={"before": before.armor, "after": after.armor})

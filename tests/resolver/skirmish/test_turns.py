@@ -1,0 +1,143 @@
+"""Turns that the rule cases leave out: rage across posts, and dice that the product draws."""
+
+from itertools import count
+
+import pytest
+
+from roundkeeper_resolver.dice import draw
+from roundkeeper_resolver.resolve import resolve
+from tests.resolver.skirmish.table import (
+    accepted,
+    codes,
+    d10,
+    fallen,
+    fighters,
+    found,
+    play,
+    post,
+    round_file,
+    ruled,
+    version,
+)
+
+
+def seed_for(*faces):
+    """A seed under which Бьорн's attacks draw these faces."""
+    return next(
+        seed
+        for seed in map(str, count())
+        if all(draw(seed, f"Бьорн/attack/{number}", 1, 10) == [face] for number, face in enumerate(faces, 1))
+    )
+
+
+def drawn(*posts, faces, **fields):
+    return play(*posts, dice="roundkeeper", seed=seed_for(*faces), **fields)
+
+
+@pytest.mark.parametrize(
+    ("posts", "target"),
+    [
+        ([post("Бьорн", "Помогаю Ульфу"), post("Бьорн", "", d10(9, "по Васе"))], "Вася"),
+        ([post("Бьорн", "Атакую Клаву"), post("Бьорн", "", d10(9, "по Васе"))], "Вася"),
+        ([post("Бьорн", "Атакую Клаву"), post("Бьорн", "Атакую", d10(9))], "Клава"),
+        ([post("Бьорн", "", d10(3, "по Васе", dice="1d6")), post("Бьорн", "", d10(9))], "Вася"),
+        ([post("Бьорн", "Атакую Клаву", d10(9, "по толстой"))], "Клава"),
+        ([post("Бьорн", "Атакую Клаву", d10(9)), post("Бьорн", "Атакую Клаву")], "Клава"),
+    ],
+)
+def test_d7_what_the_roll_is_aimed_at(posts, target):
+    outcome = play(*posts)
+    assert (codes(outcome), accepted(outcome)) == ([], [("Бьорн", "attack", target)])
+
+
+def test_d4_an_unknown_name_does_not_hide_a_conflict():
+    assert codes(play(post("Бьорн", "Атакую Эйрика", d10(9, "по Клаве")))) == ["conflicting_declaration"]
+
+
+def test_d7_a_bare_roll_after_an_assist_is_an_attack_with_no_target():
+    assert codes(play(post("Бьорн", "Помогаю Ульфу"), post("Бьорн", "", d10(9)))) == ["missing_target"]
+
+
+def test_d7_a_needless_roll_locks_an_assist():
+    outcome = play(post("Ульф", "Помогаю Бьорну", d10(10)), post("Ульф", "Атакую Васю"))
+    assert accepted(outcome) == [("Ульф", "assist", "Бьорн")]
+    assert codes(outcome) == ["assist_wasted", "changed_after_roll", "extra_roll"]
+
+
+def test_s8_a_bonus_target_can_be_supplied_later():
+    outcome = play(post("Бьорн", "Атакую Клаву", d10(10), d10(9)), post("Бьорн", "Атакую Васю"))
+    assert (fallen(outcome), found(outcome, "changed_after_roll").secret) == ({"Клава", "Вася"}, True)
+
+
+def test_s8_a_bonus_target_is_locked_by_its_roll():
+    bonus = post("Бьорн", "Атакую Васю", d10(6), versions=[version("Атакую Петю", d10(6))])
+    outcome = play(post("Бьорн", "Атакую Клаву", d10(10)), bonus)
+    assert (codes(outcome), fallen(outcome)) == (["changed_after_roll"], {"Клава"})
+
+
+def test_s8_a_plain_pass_waives_the_bonus_attack():
+    outcome = play(post("Бьорн", "Атакую Клаву", d10(10)), post("Бьорн", "Пропускаю"))
+    assert (codes(outcome), fallen(outcome), "Бьорн" in outcome.waiting_for) == ([], {"Клава"}, False)
+
+
+def test_s8_nothing_public_tells_a_wait_for_rage_from_a_waived_one():
+    file = round_file(post("Бьорн", "Атакую Клаву", d10(10)))
+    waiting = resolve(file)
+    waived = resolve(ruled(file, found(waiting, "rage_pending").fixes[0]))
+    assert ("Бьорн" in waiting.waiting_for, "Бьорн" in waived.waiting_for) == (True, False)
+    assert (waiting.public, waiting.waiting) == (waived.public, waived.waiting)
+    assert found(waiting, "rage_pending").secret
+
+
+def test_the_product_rolls_and_forum_rolls_are_ignored():
+    assert fallen(drawn(post("Бьорн", "Атакую Васю", d10(1)), faces=[6])) == {"Вася"}
+    assert fallen(drawn(post("Бьорн", "Атакую Васю", d10(10)), faces=[5])) == set()
+
+
+def test_no_new_declaration_rolls_the_die_again():
+    outcome = drawn(post("Бьорн", "Атакую Клаву"), post("Бьорн", "Атакую Васю"), faces=[4])
+    assert (codes(outcome), outcome.trace[0].params["face"]) == ([], 4)
+
+
+@pytest.mark.parametrize(
+    "posts",
+    [
+        [post("Бьорн", "Атакую Клаву. Если десятка, вторым бью Васю")],
+        [post("Бьорн", "Атакую Клаву"), post("Бьорн", "Боевой раж: атакую Васю")],
+        [post("Бьорн", "Боевой раж: атакую Васю", versions=[version("Атакую Клаву")])],
+    ],
+)
+def test_a_drawn_bonus_attack_takes_a_fallback_or_a_later_target(posts):
+    outcome = drawn(*posts, faces=[10, 6])
+    assert (codes(outcome), fallen(outcome)) == ([], {"Клава", "Вася"})
+
+
+def test_a_drawn_bonus_attack_with_no_target_is_awaited_in_secret():
+    outcome = drawn(post("Бьорн", "Атакую Клаву"), faces=[10, 6])
+    assert ("Бьорн" in outcome.waiting_for, "Бьорн" in outcome.waiting.awaited) == (True, False)
+    assert len(outcome.trace) == 1
+    assert {fix.step for fix in found(outcome, "rage_pending").fixes[:-1]} == {2}
+
+
+def test_a_change_of_target_on_a_drawn_ten_is_shown():
+    outcome = drawn(post("Бьорн", "Атакую Клаву"), post("Бьорн", "Атакую Петю"), faces=[10])
+    assert found(outcome, "changed_with_rage").fixes[0].target == "Клава"
+
+
+def test_an_absent_fighter_passes_or_follows_the_gms_order_with_drawn_dice():
+    away = {"fighters": fighters(Бьорн={"absent": True}), "seed": seed_for(6)}
+    outcome = play(**away)
+    assert (accepted(outcome), "Бьорн" in outcome.waiting_for) == ([("Бьорн", "pass", None)], False)
+    assert fallen(play(**away, rulings=[{"kind": "declare", "actor": "Бьорн", "text": "Атакую Васю"}])) == {"Вася"}
+
+
+@pytest.mark.parametrize(("how", "result"), [("roll", "kill"), ("fail", "fail"), ("waive", "void")])
+def test_the_gm_settles_a_missing_roll(how, result):
+    rulings = [{"kind": "draw", "actor": "Бьорн", "how": how}]
+    outcome = play(post("Бьорн", "Атакую Васю"), seed=seed_for(6), rulings=rulings)
+    assert (codes(outcome), outcome.declarations[0].result, "Бьорн" in outcome.waiting_for) == ([], result, False)
+
+
+def test_a_players_own_roll_beats_a_draw():
+    outcome = play(post("Бьорн", "Атакую Васю", d10(1)), seed=seed_for(6), rulings=[{"kind": "draw", "actor": "Бьорн"}])
+    assert (fallen(outcome), outcome.public.rulings) == (set(), [])
