@@ -97,3 +97,9 @@ def test_the_discussion_is_checked_by_player_and_declares_nothing():
     talk = "Давайте в этом раунде все бьём Бьорна, а Вася пусть поможет Пете."
     outcome = play(post(None, "Пропускаю ход", player="kate", channel="discussion", text=talk), fighters=TWO)
     assert (found(outcome, "meta_tactics").actor, accepted(outcome)) == ("Клава", [])
+
+
+def test_each_part_of_a_shared_post_is_checked_for_tampering():
+    message = "Бьорн: помогаю Ульфу\nУльф: бью Петю"
+    shared = post(None, message, d10(9), player="ivan", versions=[version(message, d10(1))])
+    assert found(play(shared, fighters=TWO), "roll_changed").actor == "Ульф"

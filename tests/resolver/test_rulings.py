@@ -168,6 +168,7 @@ def test_a_spreadsheets_text_is_read():
         ({"rulings": [declare("Ульф")]}, "empty_declare", "rulings[0]"),
         ({"rulings": [declare("Ульф", text="хм")]}, "unread_declare", "rulings"),
         ({"rulings": [{"kind": "outcome", "actor": "Ульф", "damage": 3}]}, "skirmish_outcome", "rulings"),
+        ({"rulings": [{"kind": "announce", "actor": "Ульф", "text": "бью"}]}, "skirmish_announce", "rulings"),
         ({"rulings": [{"kind": "undo", "ruling": "5"}]}, "unknown_ruling", "rulings[0].ruling"),
         ({"rulings": [{"kind": "change", "actor": "Ульф", "fields": {"hp": 1}}]}, "unknown_key", "rulings[0].fields"),
         ({"rulings": [{"kind": "options", "fields": {"armor_loss": 1}}]}, "choice", "rulings[0].fields.armor_loss"),

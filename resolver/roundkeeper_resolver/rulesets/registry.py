@@ -5,9 +5,11 @@ from typing import Any
 
 from roundkeeper_resolver.rulesets.protocol import Ruleset
 from roundkeeper_resolver.rulesets.skirmish.ruleset import Skirmish
+from roundkeeper_resolver.rulesets.tactical.ruleset import Tactical
 
 RULESETS: Mapping[str, Ruleset[Any, Any]] = {
     "skirmish": Skirmish(),
+    "tactical": Tactical(),
 }
 
 # A roster's headers for the fields that every fighter has: Russian first.

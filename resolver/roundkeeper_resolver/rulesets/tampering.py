@@ -22,18 +22,19 @@ _TYPED_ROLL = re.compile(
 
 
 def tampering(scene: Scene[Any, Any]) -> Iterator[Finding]:
-    checked: set[str] = set()  # a group's post is checked once
+    checked: dict[str, Post] = {}  # a group's post is checked once, and a shared one for each fighter's part
     for actor, posts in scene.posts.items():
         for place, post in enumerate(posts):
-            if post.id in checked or post.gm:
+            first = checked.get(post.id)
+            if first is post or post.gm:
                 continue
-            checked.add(post.id)
+            checked.setdefault(post.id, post)
             yield from _deletion(actor, post, posts[place + 1 : place + 2])
             yield from _circumstances(scene, actor, post)
             if scene.file.dice == "forum":
                 yield from _edited_rolls(actor, post)
                 yield from _doubtful_rolls(scene, actor, post)
-                yield from _typed_rolls(actor, post)
+                yield from () if first else _typed_rolls(actor, post)
 
 
 def _deletion(actor: str, post: Post, following: Sequence[Post]) -> Iterator[Finding]:

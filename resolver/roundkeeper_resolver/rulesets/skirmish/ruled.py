@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from roundkeeper_resolver.reading.declarations import read_statement
 from roundkeeper_resolver.records.problems import BadInputError
-from roundkeeper_resolver.records.rulings import Accept, Declare, Draw, Enter, Void
+from roundkeeper_resolver.records.rulings import Accept, Announce, Declare, Draw, Enter, Void
 from roundkeeper_resolver.rulesets.skirmish.claims import Claim, claim_of
 from roundkeeper_resolver.rulesets.skirmish.sheet import SkirmishScene
 from roundkeeper_resolver.rulesets.skirmish.turn import Step, Turn
@@ -25,6 +25,8 @@ def apply_rulings(scene: SkirmishScene, turn: Turn) -> None:
                 _enter(turn, ruling)
             case Draw():
                 turn.draw = ruling.how
+            case Announce():
+                raise BadInputError("invalid.skirmish_announce", place="rulings")
 
 
 def _declare(scene: SkirmishScene, turn: Turn, ruling: Declare) -> None:
