@@ -4,7 +4,6 @@ import gzip
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,15 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from roundkeeper_resolver.conduct.features import features, scale
-from roundkeeper_resolver.conduct.model import FORBIDDEN, TOPICS, WEIGHT_UNIT, WEIGHTS_FILE, Model
+from roundkeeper_resolver.conduct.model import FORBIDDEN, TOPICS, WEIGHT_UNIT, WEIGHTS_FILE, Model, pack, unpack
 from training.examples import CONDUCT, Example, fingerprint, load_examples
 
 # How freely each kind of feature may take weight, by its first letter.
-FREEDOM = {"l": 1.0, "w": 0.5, "b": 0.6, "t": 0.35, "s": 1.1, "c": 1.0, "p": 0.6, "n": 0.8, "m": 0.7}
+FREEDOM = {"l": 1.0, "w": 0.7, "b": 0.9, "t": 0.7, "s": 1.1, "c": 1.0, "p": 0.6, "n": 0.8, "m": 0.7}
 # Kinds that are kept even if only one sentence has them. The rest would treble the file.
 KEPT_IF_RARE = "wbm"
 INVERSE_PENALTY = 20.0
-BAYES_SHARE = 0.25
+BAYES_SHARE = 0.4
 BAYES_SMOOTHING = 0.1
 
 
@@ -36,7 +35,7 @@ def train(examples: Sequence[Example]) -> Model:
         biases.append(bias)
     weights, bias = _regression(matrix, np.isin(topics, list(FORBIDDEN)))
     table = np.array([*columns, weights]).T * np.array([[FREEDOM[name[0]]] for name in names])
-    rows = np.rint(table / WEIGHT_UNIT).astype(int).tolist()
+    rows = map(pack, np.rint(table / WEIGHT_UNIT).astype(int).tolist())
     return Model([round(one, 3) for one in (*biases, bias)], dict(zip(names, rows, strict=True)), fingerprint())
 
 
@@ -79,7 +78,9 @@ def _regression(matrix: Any, chosen: NDArray[np.bool_]) -> tuple[NDArray[np.floa
 def main() -> None:
     examples = load_examples()
     model = train(examples)
-    packed = gzip.compress(json.dumps(asdict(model), ensure_ascii=False, separators=(",", ":")).encode(), mtime=0)
+    weights = {name: unpack(row) for name, row in model.weights.items()}
+    saved = {"fingerprint": model.fingerprint, "bias": model.bias, "weights": weights}
+    packed = gzip.compress(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), mtime=0)
     (CONDUCT / WEIGHTS_FILE).write_bytes(packed)
     print(f"{len(examples)} sentences, {len(model.weights)} features, {len(packed) // 1000} kB")
 

@@ -65,7 +65,7 @@ def _check_text(field: str, source: str, cast: Cast, *, story: bool) -> Iterator
     if not plain.text.strip():
         return
     sentences = split_sentences(plain.text, cast.names(plain.text, story=story))
-    for suspicion in suspicions(sentences, shipped_model(), story=story, attacks=bool(cast.targets)):
+    for suspicion in suspicions(sentences, shipped_model(), story=story, attacks=len(cast.targets)):
         # A declaration has to name its targets and its ally, even where everyone can read it.
         if suspicion.margin > 0 and (field != "master_message" or suspicion.code == "result_leak"):
             yield suspicion.margin, _breach(suspicion, field, plain)

@@ -11,16 +11,17 @@ from roundkeeper_resolver.conduct.words import classes
 
 # All of these are in the model's log odds.
 LIKELY = 3.0  # a margin over the threshold
-_THRESHOLD = 1.5
+_THRESHOLD = 1.75  # one in twenty of the hard clean sentences by an unseen writer scores more
 _CERTAIN = 20.0
-_PER_LENGTH = 1.0  # each sentence is one more chance of a false alarm
+_PER_LENGTH = 1.3  # each sentence is one more chance of a false alarm
 _AFTER_ATTACK = 1.0
 _AWAY_FROM_ATTACK = -2.0
-_WITHOUT_ATTACK = -4.0
+_WITHOUT_ATTACK = -8.0  # leaves only the blatant: the attack may be unread, or not yet rolled
 
 _AFTERMATH = 2  # sentences after the attack in which its outcome is usually told
 _TARGET = frozenset({"<target>", "<target/>"})
 _ATTACK_CLASSES = _TARGET | {"strike", "shoot"}
+_ASIDE_MARKS = frozenset({"((", "офф", "оффтоп", "офтоп", "ooc", "оос", "ps", "зы", "внеигровое"})
 _BACKGROUND = frozenset({"scene", "past", "self", "order", "chat"})
 
 
@@ -30,27 +31,45 @@ class Suspicion(NamedTuple):
     margin: float  # over the threshold: a violation if positive
 
 
-def suspicions(sentences: Sequence[Sentence], model: Model, *, story: bool, attacks: bool) -> Iterator[Suspicion]:
-    """One for each sentence, and one for long orders."""
+def suspicions(sentences: Sequence[Sentence], model: Model, *, story: bool, attacks: int) -> Iterator[Suspicion]:
+    """One for each sentence, and one for long orders. `attacks` is how many the author makes this round."""
     if story and (orders := rules.long_orders(sentences)):
         span, far_over = orders
         yield Suspicion("long_orders", span, _CERTAIN if far_over else LIKELY / 2)
     threshold = _THRESHOLD + _PER_LENGTH * log(max(len(sentences), 2) / 2)
-    weighings = [_weigh(sentence, model, story=story) for sentence in sentences]
-    for sentence, (score, code, _), place in zip(sentences, weighings, _places(sentences, weighings), strict=True):
-        if story and not attacks:
+    asides = _asides(sentences)
+    weighings = [_weigh(one, model, story=story and one.paragraph not in asides) for one in sentences]
+    for sentence, (score, code, topic), place in zip(sentences, weighings, _places(sentences, weighings), strict=True):
+        in_story = story and sentence.paragraph not in asides
+        if in_story and not attacks:
             score += _WITHOUT_ATTACK
-        elif story and code == "result_leak":
+        elif in_story and attacks > 1 and topic == "attempt" and _aims_elsewhere(sentence):
+            score, code = threshold + LIKELY / 2, "bonus_attack_leak"
+        elif in_story and code == "result_leak":
             score += place
         yield Suspicion(code, sentence.span, score - threshold)
+
+
+def _asides(sentences: Sequence[Sentence]) -> set[int]:
+    """The paragraphs that the player marked as out of character."""
+    openings = {sentence.paragraph: sentence.words[0].text for sentence in reversed(sentences)}
+    return {paragraph for paragraph, word in openings.items() if word in _ASIDE_MARKS}
+
+
+def _aims_elsewhere(sentence: Sentence) -> bool:
+    words = {word.text for word in sentence.words}
+    return "<enemy/>" in words and words.isdisjoint(_TARGET)
 
 
 def _weigh(sentence: Sentence, model: Model, *, story: bool) -> Weighing:
     if rules.states_roll(sentence):
         return Weighing(_CERTAIN, "result_leak", "told")
+    weighing = model.weigh(sentence, story=story)
     if rules.calls_to_assist(sentence):
-        return Weighing(_CERTAIN, "assist_request", "assist")
-    return model.weigh(sentence, story=story)
+        weighing = Weighing(_CERTAIN, "assist_request", "assist")
+    if weighing.code == "assist_request" and rules.is_prayer(sentence):
+        return Weighing(-_CERTAIN, "assist_request", "uncertain")
+    return weighing
 
 
 def _places(sentences: Sequence[Sentence], weighings: Sequence[Weighing]) -> Iterator[float]:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -27,6 +28,18 @@ ALLOWED = ("attempt", "uncertain", "threat", "order", "assist_pickup", "self", "
 TOPICS = (*FORBIDDEN, *ALLOWED)
 WEIGHTS_FILE = "weights.json.gz"
 WEIGHT_UNIT = 0.05
+# A row is packed into one integer, 32 bits to a column, so that a single addition adds up all its columns.
+_COLUMNS = struct.Struct(f"<{len(TOPICS) + 1}I")
+_ZERO = 1 << 31
+_ZEROS = int.from_bytes(_COLUMNS.pack(*[_ZERO] * (len(TOPICS) + 1)), "little")
+
+
+def pack(row: Sequence[int]) -> int:
+    return int.from_bytes(_COLUMNS.pack(*[weight + _ZERO for weight in row]), "little") - _ZEROS
+
+
+def unpack(packed: int) -> list[int]:
+    return [column - _ZERO for column in _COLUMNS.unpack((packed + _ZEROS).to_bytes(_COLUMNS.size, "little"))]
 
 
 class Weighing(NamedTuple):
@@ -38,12 +51,11 @@ class Weighing(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Model:
     bias: Sequence[float]
-    weights: Mapping[str, Sequence[int]]  # in units of WEIGHT_UNIT
+    weights: Mapping[str, int]  # packed rows, in units of WEIGHT_UNIT
     fingerprint: str  # of the data and the code that it was trained with
 
     def weigh(self, sentence: Sentence, *, story: bool) -> Weighing:
-        rows = filter(None, map(self.weights.get, features(sentence, story=story)))
-        sums = map(sum, zip([0] * len(self.bias), *rows, strict=True))
+        sums = unpack(sum(filter(None, map(self.weights.get, features(sentence, story=story)))))
         unit = WEIGHT_UNIT * scale(sentence)
         *by_topic, any_kind = [bias + unit * total for bias, total in zip(self.bias, sums, strict=True)]
         scores = dict(zip(TOPICS, by_topic, strict=True))
@@ -62,4 +74,5 @@ def _log_sum(scores: Sequence[float]) -> float:
 
 @cache
 def shipped_model() -> Model:
-    return Model(**json.loads(gzip.decompress(files(__package__).joinpath(WEIGHTS_FILE).read_bytes())))
+    saved = json.loads(gzip.decompress(files(__package__).joinpath(WEIGHTS_FILE).read_bytes()))
+    return Model(saved["bias"], {name: pack(row) for name, row in saved["weights"].items()}, saved["fingerprint"])

@@ -19,7 +19,9 @@ _CALL_TO_ASSIST = re.compile(
     r"(?<!\bне )\b(?:помоги|помогай|подсоби|пособи|подмогни)(?:те)? (?:ка |же )?(?:мне )?"
     r"(?:в атаке|с <target/>|(?:его |ее )?(?:добить|завалить|прикончить|убить|свалить|одолеть|достать))"
 )
-_PRAYER = re.compile(r"\b(?:боже|господи|господь|боги?|богиня|один|тор|всеотец|дев[ао])\b")
+_PRAYER = re.compile(
+    r"\b(?:боже|господи|господь|боги?|богиня|всеотец|предки|духи|^один|^тор) (?:\w+ )?(?:помо|дай|направ)"
+)
 
 # Five seconds hold about fifteen words. The rule forbids orders far longer than that.
 _LONG_ORDERS = 30
@@ -34,8 +36,11 @@ def states_roll(sentence: Sentence) -> bool:
 
 
 def calls_to_assist(sentence: Sentence) -> bool:
-    text = sentence.text
-    return bool(_CALL_TO_ASSIST.search(text)) and not _PRAYER.search(text)
+    return bool(_CALL_TO_ASSIST.search(sentence.text))
+
+
+def is_prayer(sentence: Sentence) -> bool:
+    return bool(_PRAYER.search(sentence.text)) and all(word.text != "<ally>" for word in sentence.words)
 
 
 def long_orders(sentences: Sequence[Sentence]) -> tuple[tuple[int, int], bool] | None:

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 Role = Literal["actor", "target", "enemy", "ally", "fallen"]
 
 _TOKEN = re.compile(
-    r"(?P<word>[^\W\d_]+|\+?\d+\+?|[:;=][()]|\){2,}|\({2,}|[☀-➿\U0001f300-\U0001faff])"
-    r"|(?P<stop>[.!?…]+)|(?P<line>\n)|(?P<dash>[—–―]|(?<!\w)-+|-+(?!\w))|(?P<quote>[«»“”„\"])|(?P<pause>[,;:()])"
+    r"(?P<word>[^\W\d_]+|\+?\d+\+?)|(?P<smile>[:;=][()]|\){2,}|\({2,}|[☀-➿\U0001f300-\U0001faff])"
+    r"|(?P<stop>[.!?…]+)|(?P<line>\n)|(?P<dash>[—–―]|-{2,}|(?<!\w)-|-(?!\w))"
+    r"|(?P<quote>[«»“”„\"])|(?P<colon>:)|(?P<pause>[,;()])"
 )
 # Text typed with no full stops is cut into pieces of this many words, so that a leak does not drown in it.
 _LONGEST = 40
@@ -51,6 +52,8 @@ def split_sentences(text: str, names: Iterable[Name]) -> list[Sentence]:
     for kind, token, start, end in _tokens(text, names):
         if kind == "word":
             splitter.add_word(token, start, end)
+        elif kind == "smile":
+            splitter.add_smile(token[:2], start, end)
         else:
             splitter.add_mark(kind, token)
     splitter.end_sentence()
@@ -82,7 +85,7 @@ class _Splitter:
         self.stop = ""
         self.paragraph = 0
         self.previous = "line"  # the kind of the last token
-        self.dialogue = self.quoted = False
+        self.dialogue = self.quoted = self.has_dialogue = False
 
     def add_word(self, text: str, start: int, end: int) -> None:
         if self.stop or len(self.words) == _LONGEST:
@@ -90,20 +93,33 @@ class _Splitter:
         self.words.append(Word(text, start, end, self.dialogue or self.quoted, self.previous != "word"))
         self.previous = "word"
 
+    def add_smile(self, text: str, start: int, end: int) -> None:
+        """It belongs to the words before it, and ends them as a full stop does."""
+        stop, self.stop = self.stop, ""
+        self.add_word(text, start, end)
+        if len(self.words) > 1:
+            self.stop = stop or "."
+
     def add_mark(self, kind: str, mark: str) -> None:
         if kind == "stop":
             self.stop += mark
         elif kind == "line":
             self.end_sentence()
             self.paragraph += 1
-            self.dialogue = self.quoted = False
+            self.dialogue = self.quoted = self.has_dialogue = False
         elif kind == "quote":
             self.quoted = mark in "«„" or (mark != "»" and not self.quoted)
-        elif kind == "dash" and self.previous in ("line", "stop", "pause"):
+        elif kind == "dash" and self._dash_switches_voice():
             if self.dialogue and self.stop != ".":
                 self.stop = ""  # the author's words belong to the speech before them
             self.dialogue = not self.dialogue
+            self.has_dialogue = True
         self.previous = kind
+
+    def _dash_switches_voice(self) -> bool:
+        if self.previous == "pause":
+            return self.has_dialogue
+        return self.previous in ("line", "stop", "colon") and not self.quoted
 
     def end_sentence(self) -> None:
         if self.words:

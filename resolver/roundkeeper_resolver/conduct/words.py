@@ -4,48 +4,82 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import product
 
-_LONGEST_WORD = 24
-_ENDING = re.compile(
-    r"(?<=...)(?:[аеиыяу]?(?:л[аои]?|ть|вши|в)|[аяу]?(?:[еи](?:шь|те?|м)|[аяую]т|ю)"
-    r"|[оеыи](?:го|му|ми|[йемх])|[ая](?:ми?|х|я)|ую|[аеиоуыьяй])(?:с[яь])?$"
-)
+_SHORTEST_STEM = 3
+_LONGEST_ENTRY = 14
+_LONGEST_ENDING = 6
+_PERFECTIVE_PREFIX = re.compile(r"(?:вз|вс|вы|до|за|из|на|об|от|пере|по|при|про|ра[зс]|с|у)...")
+
+
+def _endings(*parts: str) -> frozenset[str]:
+    """Each way to join one choice from every part. A hyphen stands for nothing."""
+    return frozenset("".join(choice).replace("-", "") for choice in product(*(part.split() for part in parts)))
+
+
 # Endings tell the grammar well enough, at a fraction of a dictionary's cost.
 _GRAMMAR = {
-    "past": re.compile(r".{2}[аеиыяу]л[аои]?(?:с[яь])?$"),
-    "done": re.compile(r"^(?:вз|вс|вы|до|за|из|на|об|от|пере|по|при|про|ра[зс]|с|у).+[аеиыяу]л[аои]?(?:с[яь])?$"),
-    "infinitive": re.compile(r".[аеиыяу]ть(?:ся)?$"),
-    "having": re.compile(r".{2}[аиуя]в(?:шись)?$"),
-    "present": re.compile(r".{2}(?:[аяуе](?:ю|ет|ют))(?:с[яь])?$"),
-    "order": re.compile(r".{2}(?:[ийь]те|[ае]й|ни)(?:с[яь])?$"),
-    "let_us": re.compile(r".{2}(?:аем|яем|уем|им)(?:ся)?$"),
+    "past": _endings("а е и ы я у", "л ла ло ли") | _endings("нес сек жег стиг грыз полз тих молк", "- ла ло ли"),
+    "infinitive": _endings("а е и ы я у", "ть"),
+    "having": _endings("а и у я", "в вши"),
+    "present": _endings("а я у е", "ю ет ют"),
+    "order": _endings("ите йте ьте ай ей ни"),
+    "let_us": _endings("аем яем уем им"),
 }
+_GRAMMAR_BY_ENDING = {ending: name for name, endings in _GRAMMAR.items() for ending in endings}
+_INFLECTIONS = (
+    _endings("- а е и ы я у", "л ла ло ли ть вши в")
+    | _endings("- а я у", "ешь ишь ет ит ете ите ем им ат ят ут ют ю")
+    | _endings("о е ы и", "го му ми й е м х")
+    | _endings("а я", "м ми х я")
+    | _endings("ую а е и о у ы ь я й")
+)
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    return _ENDING.sub("", word[:_LONGEST_WORD])
+    word = _without_reflexive(word)
+    for cut in range(max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word)):
+        if word[cut:] in _INFLECTIONS:
+            return word[:cut]
+    return word
 
 
 @lru_cache(maxsize=50_000)
 def classes(word: str) -> tuple[str, ...]:
-    """The word's meaning and grammar, in broad strokes. A name's class is its role."""
-    if word.startswith("<"):
-        return (word,)
-    return meanings(word) + tuple(name for name, pattern in _GRAMMAR.items() if pattern.search(word[:_LONGEST_WORD]))
+    """The word's meaning and grammar. A name's class is its role."""
+    return (word,) if word.startswith("<") else meanings(word) + _grammar(word)
 
 
 def meanings(word: str) -> tuple[str, ...]:
-    entries = _class_entries()
-    keys = (word, *(word[:length] + "*" for length in range(min(len(word), _LONGEST_WORD), 1, -1)))
-    return next((entries[key] for key in keys if key in entries), ())
+    whole_words, beginnings = _class_entries()
+    if word in whole_words:
+        return whole_words[word]
+    for length in range(min(len(word), _LONGEST_ENTRY), 1, -1):
+        if found := beginnings.get(word[:length]):
+            return found
+    return ()
+
+
+def _grammar(word: str) -> tuple[str, ...]:
+    word = _without_reflexive(word)
+    for cut in range(max(1, len(word) - _LONGEST_ENDING), len(word) - 1) if len(word) > 3 else ():
+        if name := _GRAMMAR_BY_ENDING.get(word[cut:]):
+            return (name, "done") if name == "past" and _PERFECTIVE_PREFIX.match(word) else (name,)
+    return ()
+
+
+def _without_reflexive(word: str) -> str:
+    return word[:-2] if len(word) > 5 and word.endswith(("ся", "сь")) else word
 
 
 @cache
-def _class_entries() -> dict[str, tuple[str, ...]]:
+def _class_entries() -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
     source = files(__package__).joinpath("word_classes.toml").read_text(encoding="utf-8")
-    entries: dict[str, tuple[str, ...]] = {}
-    for name, words in tomllib.loads(source).items():
-        for word in set(words.split()):
-            entries[word] = (*entries.get(word, ()), name)
-    return entries
+    whole_words: dict[str, tuple[str, ...]] = {}
+    beginnings: dict[str, tuple[str, ...]] = {}
+    for name, entries in tomllib.loads(source).items():
+        for entry in entries.split():
+            table, key = (beginnings, entry[:-1]) if entry.endswith("*") else (whole_words, entry)
+            table[key] = (*table.get(key, ()), name)
+    return whole_words, beginnings
