@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.reading.terms import Term, read_terms
 
-_BREAK = re.compile(r"[,:()—–→>=/|&+]|\s-|-\s")
+_BREAK = re.compile(r"[,:()—–→>=/|&]|\+\s|\s-|-\s")
+_OPENERS = (lexicon.LINKS | lexicon.SUBORDINATING | {"если", "при", "пока", "теперь"}) - {"пусть", "пускай"}
+_LEAD_INS = lexicon.LINKS | lexicon.SUBORDINATING | {"как", "так"}
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
     terms: tuple[Term, ...]  # never empty; they begin with the conjunctions that link it to the clause before
     question: bool = False
+    exclaimed: bool = False
 
     @property
     def span(self) -> tuple[int, int]:
@@ -25,65 +28,81 @@ class Clause:
         return next((term for term in self.terms if term.tagged("VERB")), None)
 
     @property
-    def conditional(self) -> bool:
-        return self.has(lexicon.CONDITIONS) and not self.has({"любой", "всякий"})
+    def added(self) -> bool:
+        """Whether it begins with «и», «или», «потом» or the like."""
+        return self.terms[0].among(lexicon.ADDING)
 
-    def has(self, words: Set[str]) -> bool:
-        return any(term.among(words) for term in self.terms)
+    def has(self, *lists: Set[str]) -> bool:
+        return any(term.among(*lists) for term in self.terms)
+
+    def has_tag(self, *tags: str) -> bool:
+        return any(term.tagged(*tags) for term in self.terms)
+
+
+@dataclass(slots=True)
+class _Run:
+    """A clause in the making."""
+
+    terms: list[Term] = field(default_factory=list)
+    has_verb: bool = False
+    has_content: bool = False
+    conditional: bool = False
+    has_ten: bool = False  # «если десятка» is a whole condition, even with no comma after it
+
+    def add(self, term: Term) -> None:
+        self.terms.append(term)
+        self.has_verb |= term.tagged("VERB")
+        self.has_content |= not term.among(_LEAD_INS) and not term.tagged("PREP")
+        self.conditional |= term.among(lexicon.CONDITIONS)
+        self.has_ten |= self.conditional and term.among(lexicon.TENS)
+
+    def cut_before(self, term: Term) -> list[Term] | None:
+        """None if the term belongs here; else the last words, which go with it to the next clause."""
+        if not self.terms:
+            return None
+        last = self.terms[-1]
+        opens = self.has_content and term.among(_OPENERS) and term.word.gap != "-" and not last.tagged("PREP")
+        if opens or _BREAK.search(term.word.gap):
+            return []
+        if self.has_ten and (term.mention or term.tagged("1per") or term.key == "вторым"):
+            return [self.terms.pop()] if last.among(lexicon.AIMING) else []
+        if self.has_verb and term.tagged("VERB"):
+            return [self.terms.pop()] if last.key in ("не", "я") else []
+        return None
 
 
 def read_sentences(text: str, roster: Roster) -> list[list[Clause]]:
     """`text` is plain, with no BBCode."""
-    groups: list[list[Term]] = []
+    sentences: list[list[Term]] = []
     for term in read_terms(text, roster):
         if term.opens_sentence:
-            groups.append([])
-        groups[-1].append(term)
-    ends = [group[0].word.start for group in groups[1:]] + [len(text)]
-    return [_clauses(group, asks="?" in text[group[-1].end : end]) for group, end in zip(groups, ends, strict=False)]
+            sentences.append([])
+        sentences[-1].append(term)
+    ends = [sentence[0].word.start for sentence in sentences[1:]] + [len(text)]
+    return [_clauses(sentence, text[sentence[-1].end : end]) for sentence, end in zip(sentences, ends, strict=False)]
 
 
-def _clauses(sentence: Sequence[Term], *, asks: bool) -> list[Clause]:
-    runs: list[list[Term]] = [[]]
-    has_verb = has_content = conditional = False
+def _clauses(sentence: Sequence[Term], marks: str) -> list[Clause]:
+    runs = [_Run()]
     for term in sentence:
-        run = runs[-1]
-        carried: list[Term] | None = None
-        if run and (_BREAK.search(term.word.gap) or (has_content and _opens_a_clause(term, run[-1]))):
-            carried = []
-        elif term.tagged("VERB") and (
-            has_verb or (conditional and term.tagged("1per") and run[-1].among(lexicon.TENS))
-        ):
-            carried = [run.pop()] if run[-1].key in ("не", "я") else []
-        if carried is not None:
-            runs.append(carried)
-            has_verb = has_content = conditional = False
-        runs[-1].append(term)
-        has_verb |= term.tagged("VERB")
-        conditional |= term.among(lexicon.CONDITIONS)
-        has_content |= (
-            not term.among(lexicon.LINKS | lexicon.SUBORDINATING)
-            and not term.tagged("PREP")
-            and term.key not in ("как", "так")
-        )
-    first_question = _first_question(runs) if asks else len(runs)
-    return [Clause(tuple(run), place >= first_question or _asks_anyway(run)) for place, run in enumerate(runs)]
+        if (carried := runs[-1].cut_before(term)) is not None:
+            runs.append(_Run(carried))
+        runs[-1].add(term)
+    if len(runs) > 1 and not runs[-1].has_content and runs[-1].terms[0].attached:  # «Васю потом»
+        runs[-2].terms += runs[-1].terms
+        del runs[-1]
+    first_question = _first_question(runs) if "?" in marks else len(runs)
+    return [
+        Clause(tuple(run.terms), place >= first_question or _asks_anyway(run), "!" in marks)
+        for place, run in enumerate(runs)
+    ]
 
 
-def _opens_a_clause(term: Term, previous: Term) -> bool:
-    if term.word.gap == "-" or previous.tagged("PREP") or term.key in ("пусть", "пускай"):
-        return False
-    return (
-        term.among(lexicon.LINKS) or term.among(lexicon.SUBORDINATING) or term.key in ("если", "при", "пока", "теперь")
-    )
+def _first_question(runs: Sequence[_Run]) -> int:
+    """In «Бью Клаву, можно?» only the end asks; in «Бью Клаву или Васю?» all does."""
+    asking = (place for place, run in enumerate(runs) if any(term.among(lexicon.QUESTIONS) for term in run.terms))
+    return next(asking, 0 if runs[-1].terms[0].among(lexicon.DOUBTS) else len(runs) - 1)
 
 
-def _first_question(runs: Sequence[Sequence[Term]]) -> int:
-    """In «Бью Клаву, можно?» only the end asks; in «Бью Клаву или Васю?» and «Если бью Клаву, что будет?» all does."""
-    asking = (place for place, run in enumerate(runs) if any(term.among(lexicon.QUESTIONS) for term in run))
-    last = len(runs) - 1
-    return next(asking, 0 if runs[last][0].among(lexicon.DOUBTS) else last)
-
-
-def _asks_anyway(run: Sequence[Term]) -> bool:
-    return any(term.key in ("ли", "вопрос") for term in run[:3])
+def _asks_anyway(run: _Run) -> bool:
+    return any(term.key in ("ли", "вопрос") for term in run.terms[:3])

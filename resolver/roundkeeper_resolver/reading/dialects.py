@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from roundkeeper_resolver.russian.morphology import is_known
-from roundkeeper_resolver.russian.spelling import is_cyrillic, latin_sounds, sound
+from roundkeeper_resolver.russian.spelling import is_cyrillic, latin_sounds, sound, unstressed
 
 # The Russian infinitive, third person and past, for English verbs.
 _ENGLISH_VERBS = {
@@ -17,7 +17,8 @@ _ENGLISH_VERBS = {
     "брать берет брал": "take grab get",
     "пропускать пропускает пропускал": "pass skip",
     "ждать ждет ждал": "wait hold",
-    "хотеть хочет хотел": "want try go make use do throw give",
+    "хотеть хочет хотел": "want try go",
+    "делать делает делал": "do make use throw give",
     "обходить обходит обходил": "avenge dodge ignore protect save watch see ask tell avoid",
     "отменять отменяет отменял": "cancel",
 }
@@ -77,7 +78,7 @@ def in_plain_russian(key: str) -> str:
         return _english().get(key) or next(filter(None, heard), key)
     if len(key) < _SHORTEST_SLIP or is_known(key):
         return key
-    close = process.extractOne(key, _COMMON.split(), scorer=OSA.distance, score_cutoff=1)
+    close = process.extractOne(key, _COMMON.split(), scorer=OSA.distance, processor=unstressed, score_cutoff=1)
     return close[0] if close else key
 
 
@@ -92,7 +93,7 @@ def _by_sound() -> dict[str, str]:
 
 @cache
 def _english() -> dict[str, str]:
-    words = {}
+    words: dict[str, str] = {}
     for russian, verbs in _ENGLISH_VERBS.items():
         infinitive, third, past = russian.split()
         for verb in verbs.split():

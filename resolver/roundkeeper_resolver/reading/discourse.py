@@ -1,25 +1,17 @@
-"""Sorts a text's claims: what the actor does now, does on a ten, does only if, and merely talks about."""
+"""Sorts a text's claims: what the actor does now, does on a ten, and does only if."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from roundkeeper_resolver.reading import lexicon
+from roundkeeper_resolver.reading import lexicon, moods
 from roundkeeper_resolver.reading.claims import Claim, claim_of
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.moods import (
-    asks_for_a_ten,
-    is_a_correction,
-    is_a_retraction,
-    is_an_address,
-    is_an_aside,
-    is_about_later,
-    is_about_the_bonus,
-    is_moot,
-    subject_of,
-)
+from roundkeeper_resolver.reading.leaning import Setting, weighed
 from roundkeeper_resolver.reading.statement import Action
-from roundkeeper_resolver.reading.targets import DIRECT, Cast, is_named
+from roundkeeper_resolver.reading.targets import Cast
+from roundkeeper_resolver.reading.terms import Term
+from roundkeeper_resolver.reading.voices import Voices
 
 # now: this round's action. bonus: the rage attack. moot: if that cannot be done. contingent: on another condition.
 Scope = Literal["now", "bonus", "moot", "contingent"]
@@ -32,157 +24,119 @@ class Group:
     scope: Scope
     conditional: bool = False
     claims: list[Claim] = field(default_factory=list)
-    clauses: list[Clause] = field(default_factory=list)  # all but its condition
+    clauses: list[Clause] = field(default_factory=list)  # the actor's, less the condition
+    targeted: bool = False
     retracted: bool = False  # taken back, with nothing in its place
 
 
 class Discourse:
     def __init__(self, sentences: Sequence[Sequence[Clause]], cast: Cast, *, roll_comment: bool) -> None:
+        self.clauses = [clause for sentence in sentences for clause in sentence]
         self.now = Group("now")
         self.others: list[Group] = []
-        self.says_more = False
+        self.says_more = self._asks = any(clause.question for clause in self.clauses)
+        self._moved_on = any(clause.has({"теперь", "сейчас"}) for clause in self.clauses)
         self._cast = cast
         self._roll_comment = roll_comment
+        self._voices = Voices(cast.actor, roll_comment=roll_comment)
         self._group = self.now
         self._action: Action | None = None  # what a clause with no verb continues
         self._correcting = False
-        self._someone_else = False  # the last subject was not the actor
-        self._others_named = False
-        self._recalling = False
-        self._moved_on = any(clause.has(lexicon.NOW - {"этот"}) for sentence in sentences for clause in sentence)
         for sentence in sentences:
             self._read(sentence)
 
     def _read(self, sentence: Sequence[Clause]) -> None:
-        if self._group.claims or self._group.conditional:
+        if self._group.claims or self._group.conditional:  # a bare «Раж!» reaches into the next sentence
             self._group = self.now
-        self._recalling = later = talking = False
-        made: list[Group] = []
-        addressed = is_an_address(sentence)
-        for clause in sentence:
-            later = is_about_later(clause) or (later and not clause.has(lexicon.NOW))
-            talking = not self._is_own(clause, talking) or later
-            self._others_named |= any(t.mention and t.mention.name != self._cast.actor for t in clause.terms)
-            self._open_group(clause)
-            if talking or (clause.conditional and (clause.verb or self._group.scope != "bonus")):
-                talking &= not clause.conditional and not is_an_aside(clause)
-                continue
-            self._group.clauses.append(clause)
-            if claim := self._claim(clause, addressed):
-                self._add(claim)
-                made.append(self._group)
-            elif is_a_retraction(clause) and self._group.claims:
-                self._group.retracted = True
-            self._correcting = claim is None and (self._correcting or is_a_correction(clause))
-        self._attach_trailing_condition(sentence[-1], made)
-        self.says_more |= any(clause.question for clause in sentence) or (
-            not made and sum(len(c.terms) for c in sentence) > 2
-        )
+        addressed, recalling = moods.is_an_address(sentence), False
+        bystander: Term | None = None
+        last_claimed: Group | None = None
+        for clause, own in zip(sentence, self._voices.own(sentence), strict=True):
+            recalling = moods.is_about_earlier(clause) or (recalling and not clause.has(lexicon.NOW))
+            self._choose_group(clause)
+            only_a_condition = moods.is_a_condition(clause) and (clause.verb or self._group.scope != "bonus")
+            claim = None
+            if own and not only_a_condition:
+                claim = self._claim(clause, addressed, recalling, bystander)
+                self._record(clause, claim)
+            last_claimed = self._group if claim else last_claimed
+            last = clause.terms[-1]
+            aimed = claim is not None and any(aim.term is last for aim in claim.aims)
+            bystander = last if last.mention and not aimed and (claim or len(clause.terms) > 1) else None
+        if last_claimed is self.now:
+            self._attach_trailing_condition(sentence[-1])
+        self.says_more |= last_claimed is None and sum(len(clause.terms) for clause in sentence) > 2
 
-    def _is_own(self, clause: Clause, talking: bool) -> bool:
-        """Whether the clause may tell the actor's deed. One with no verb goes on with what the last was about."""
-        if clause.question or is_an_aside(clause):
-            return False
-        verb = clause.verb
-        if verb is None:
-            return not (talking and clause.terms[0].among(lexicon.ADDING))
-        subject = subject_of(clause, self._cast)
-        if subject != "same":
-            self._someone_else = subject == "other" or (subject == "last named" and self._others_named)
-        if verb.tagged("impr", "2per") and not verb.among(lexicon.LIGHT):
-            return self._roll_comment and verb.among(lexicon.ATTACK_VERBS)
-        return not self._someone_else or (verb.tagged("past") and subject == "same" and clause.terms[0].opens_sentence)
-
-    def _open_group(self, clause: Clause) -> None:
+    def _choose_group(self, clause: Clause) -> None:
+        group = self._group
+        in_bonus = group.scope == "bonus"
         if clause.question:
             return
-        group = self._group
-        if asks_for_a_ten(clause):
-            if group.scope == "bonus" and group.claims and not group.conditional:
+        if moods.asks_for_a_ten(clause) or (self.now.targeted and moods.is_a_bare_ten(clause)):
+            if in_bonus and not (group.conditional and group.claims):
                 group.conditional = True
             else:
                 self._open(Group("bonus", conditional=True))
-        elif clause.conditional and not (group.scope == "bonus" and not group.claims):
-            self._open(Group("moot" if is_moot(clause, self._cast) else "contingent", conditional=True))
+        elif moods.is_a_condition(clause) and not (in_bonus and not group.targeted):
+            self._open(Group("moot" if moods.is_moot(clause) else "contingent", conditional=True))
+        elif in_bonus and group.claims and clause.has(lexicon.MAIN, {"иначе"}):
+            self._group = self.now
         elif clause.has({"иначе"}):
             self._open(Group("moot" if group.scope == "moot" else "contingent", conditional=True))
-        elif is_about_the_bonus(clause) and group.scope != "bonus":
+        elif moods.is_about_the_bonus(clause) and not in_bonus:
             self._open(Group("bonus"))
+        elif group.scope == "moot" and clause.added and clause.has_tag("3per") and not moods.is_moot(clause):
+            group.scope = "contingent"  # the condition goes on
 
     def _open(self, group: Group) -> None:
         self._group = group
         self.others.append(group)
 
-    def _claim(self, clause: Clause, addressed: bool) -> Claim | None:
-        claim = claim_of(clause, "attack" if self._group.scope == "bonus" else self._action, self._cast)
-        self._recalling = clause.has(lexicon.EARLIER) or (self._recalling and not clause.has(lexicon.NOW))
-        if claim is None:
+    def _claim(self, clause: Clause, addressed: bool, recalling: bool, bystander: Term | None) -> Claim | None:
+        group, verb = self._group, clause.verb
+        claim = claim_of(clause, "attack" if group.scope == "bonus" else self._action, self._cast)
+        if claim is None or (verb is None and clause.has({"прошлый", "предыдущий"})):
             return None
         if claim.head is None:
-            return self._leaning(claim, addressed)
-        if claim.action and (claim.aims or claim.force != "hint" or not self._group.claims):
+            correcting = self._correcting or moods.is_a_correction(clause)
+            setting = Setting(self._roll_comment, addressed, correcting, bool(group.claims), group.targeted, bystander)
+            return weighed(claim, setting, self._cast)
+        if claim.action and (claim.aims or claim.force != "hint" or not group.claims):
             self._action = claim.action
-        verb = clause.verb
-        if verb and verb.tagged("past") and verb.lemma not in ("решить", "передумать") and claim.force != "denied":
-            return self._past(claim)
-        recalled = verb is None and clause.has({"прошлый", "предыдущий"})
-        return None if recalled else claim
-
-    def _past(self, claim: Claim) -> Claim | None:
-        """«Ударил Клаву» may be this round's deed; «в прошлом раунде бил», «хотел ударить» and «завалил!» are not."""
-        verb = claim.clause.verb
-        if verb is None or self._recalling or not claim.aims or (verb.among(lexicon.MODAL) and verb.lemma != "быть"):
-            return claim if claim.action == "pass" and not self._recalling and verb is claim.head else None
-        return replace(claim, force="hint") if self._moved_on or verb.tagged("impf") and verb.lemma != "быть" else claim
-
-    def _leaning(self, claim: Claim, addressed: bool) -> Claim | None:
-        """A name with no verb: the target, another target, or someone who is only spoken to or of."""
-        clause, aim = claim.clause, claim.aims[0]
-        if clause.has({"прошлый", "предыдущий"}):
-            return None
         if claim.force == "denied":
             return claim
-        if (
-            clause.terms[0].among(lexicon.ADDING)
-            and self._group.claims
-            and (len(clause.terms) == 2 or aim.rank == DIRECT)
-        ):
-            return replace(claim, force="firm")
-        suits = self._cast.may_suit(aim.object.term, claim.action)
-        targeted = any(each.aims for each in self._group.claims[-3:])
-        if not aim.names:
-            return self._leaning_stranger(claim, targeted)
-        if (addressed and aim.case == "nom") or claim.force == "hint":
-            return replace(claim, force="hint") if self._roll_comment and suits else None
-        if claim.action == "assist" and targeted and not suits:
+        if verb and verb.tagged("past") and verb.lemma not in ("решить", "передумать"):
+            return None if recalling else self._in_the_past(claim, verb)
+        # «Прикрывая Хельгу» tells a manner, but «подобрав меч Свена» a deed.
+        manner = claim.head.tagged("GRND") and claim.action != "pickup"
+        return replace(claim, force="hint") if manner else claim
+
+    def _in_the_past(self, claim: Claim, verb: Term) -> Claim | None:
+        """«Ударил Клаву» may be this round's deed; «хотел ударить» and «завалил!» are not."""
+        if verb.lemma == "быть":
+            return claim if claim.complete else None
+        if not claim.complete or verb.among(lexicon.MODAL) or (verb.tagged("impf") and self._asks):
             return None
-        return claim
+        return replace(claim, force="hint") if self._moved_on or verb.tagged("impf") else claim
 
-    def _leaning_stranger(self, claim: Claim, targeted: bool) -> Claim | None:
-        aim = claim.aims[0]
-        term = aim.object.term
-        if is_named(aim) and (aim.case != "nom" or not targeted):
-            return replace(claim, force="firm" if aim.case != "nom" or self._action else "hint")
-        if self._correcting or (not targeted and (self._action or aim.object.preposition) and aim.case != "nom"):
-            return replace(claim, force="firm" if self._correcting or aim.object.preposition else "hint")
-        alone = len(claim.clause.terms) <= 2 and term.opens_sentence and not targeted
-        described = aim.case != "nom" and term.tagged("anim", "ADJF") and term.tagged("accs", "datv", "gent")
-        resembles = term.word.capitalised and bool(self._cast.roster.resembling(term.key))
-        return replace(claim, force="hint") if alone and (described or resembles) else None
-
-    def _add(self, claim: Claim) -> None:
+    def _record(self, clause: Clause, claim: Claim | None) -> None:
         group = self._group
-        replaces = self._correcting or is_a_correction(claim.clause)
-        if replaces and claim.force == "firm" and (claim.aims or claim.action == "pass" or claim.head):
+        group.clauses.append(clause)
+        correcting = self._correcting or moods.is_a_correction(clause)
+        self._correcting = correcting and (claim is None or claim.force == "denied")
+        if claim is None:
+            group.retracted |= bool(group.claims) and moods.is_a_retraction(clause)
+            return
+        if correcting and claim.force == "firm":
             group.claims.clear()
-            group.retracted = False
+            group.targeted = group.retracted = False
         group.claims.append(claim)
+        group.targeted |= bool(claim.aims) and claim.force != "denied"
 
-    def _attach_trailing_condition(self, last: Clause, made: Sequence[Group]) -> None:
+    def _attach_trailing_condition(self, last: Clause) -> None:
         """In «бью Васю, если выпадет десятка» the condition comes after its claim."""
         group = self._group
-        if not made or group.claims or not group.conditional or not (last.conditional or asks_for_a_ten(last)):
+        if group.claims or not group.conditional or not (moods.is_a_condition(last) or moods.asks_for_a_ten(last)):
             return
-        owner = made[-1]
-        if owner is self.now and owner.claims and (group.scope != "bonus" or len(owner.claims) > 1 or last.conditional):
-            group.claims.append(owner.claims.pop())
+        if group.scope != "bonus" or len(self.now.claims) > 1 or moods.is_a_condition(last):
+            group.claims.append(self.now.claims.pop())

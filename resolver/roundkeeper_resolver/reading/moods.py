@@ -1,31 +1,41 @@
 """What kind of remark a clause is, whatever action it names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import Literal
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.targets import Cast
 from roundkeeper_resolver.reading.terms import Term
 
-_BONUS = frozenset({"раж", "рейдж", "бонусный", "бонуска", "дополнительный", "доп", "бонусом"})
+# last named: «он», «она». same: no subject, so whoever did the last verb.
+Subject = Literal["actor", "other", "last named", "same"]
 _BLOWS = lexicon.ATTACK_NOUNS | {"бросок", "цель", "атаковать"}
+_ROUNDS = frozenset({"раунд", "ход", "раз", "круг"})
 
 
-def subject_of(clause: Clause, cast: Cast) -> Literal["actor", "other", "last named", "same"]:
-    """Who does the clause's finite verb. «same» is whoever did the last one."""
-    verb = clause.verb
-    if (
-        verb is None
-        or verb.tagged("1per", "2per", "impr")
-        or any(term.key in ("я", "мой", "моя") for term in clause.terms)
-    ):
+def ungoverned(clause: Clause) -> Iterator[Term]:
+    """The terms that follow no preposition."""
+    governed = False
+    for term in clause.terms:
+        if not governed:
+            yield term
+        governed = term.tagged("PREP") or (governed and term.tagged("ADJF"))
+
+
+def subject_of(clause: Clause, actor: str) -> Subject:
+    verb, subject = clause.verb, subject_term(clause)
+    keys = {term.key for term in clause.terms}
+    if verb is None:  # «Пабло на Розу, я на Акулу»
+        sent = subject is clause.terms[0] and len(clause.terms) > 2 and clause.terms[1].key == "на"
+        return "other" if sent and subject and subject.mention and actor not in subject.mention.fits else "actor"
+    if verb.tagged("1per", "2per", "impr") or keys & {"я", "мой", "моя"}:
         return "actor"
-    subject = subject_term(clause)
     if subject and subject.mention:
-        return "actor" if "nom" in subject.mention.fits.get(cast.actor, ()) else "other"
-    if any(term.key in ("он", "она", "тот", "та") for term in clause.terms):
+        return "actor" if "nom" in subject.mention.fits.get(actor, ()) else "other"
+    if verb.tagged("3per") and keys & {"меня", "мне", "нас", "нам"}:
+        return "other"
+    if keys & {"он", "она", "тот", "та"}:
         return "last named"
     if verb.tagged("plur") or (subject and not subject.among(lexicon.LABELS)):
         return "other"
@@ -34,42 +44,48 @@ def subject_of(clause: Clause, cast: Cast) -> Literal["actor", "other", "last na
 
 def subject_term(clause: Clause) -> Term | None:
     """The first name or person in the nominative. After the verb, one that may be an object is taken for that."""
-    past_verb = governed = False
-    for term in clause.terms:
+    past_verb = False
+    for term in ungoverned(clause):
         person = term.mention or (term.tagged("NOUN") and (term.tagged("anim") or term.looks_like_a_name))
-        if person and not governed and "nom" in term.cases and not (past_verb and term.cases & {"acc", "dat"}):
+        if person and "nom" in term.cases and not (past_verb and term.cases & {"acc", "dat"}):
             return term
         past_verb |= term.tagged("VERB")
-        governed = term.tagged("PREP") or (governed and term.tagged("ADJF"))
     return None
 
 
+def is_plain(clause: Clause) -> bool:
+    """Whether a clause with no verb holds nothing but what a declaration may: «топором Клаве», not «привет Клаве»."""
+    named = False
+    for term in ungoverned(clause):
+        unlisted = term.tagged("NOUN", "UNKN") and not term.among(lexicon.NOT_A_NAME)
+        describes = term.tagged("PRED", "ADJS", "PRTS", "COMP") or (named and term.tags >= {"ADJF", "nomn"})
+        if (unlisted or describes or term.among(lexicon.GREETINGS)) and not term.among(lexicon.CORRECTIONS, {"мой"}):
+            return False
+        named |= term.mention is not None
+    return True
+
+
 def is_an_aside(clause: Clause) -> bool:
-    """A purpose, a wish or a description: «чтобы помочь Хельге», «ударил бы», «прикрывая Хельгу»."""
+    """A purpose, a wish or a judgement: «чтобы помочь Хельге», «ударил бы», «бить Клаву рано»."""
     verb = clause.verb
-    if clause.has(lexicon.SUBORDINATING) or (clause.has(lexicon.UNREAL) and not clause.conditional):
-        return not (
-            verb and verb.tagged("1per") and clause.has({"можно", "жаль", "жалко", "б"}) and not clause.has({"можно"})
-        )
-    return verb is None and any(term.tagged("GRND") for term in clause.terms[:2]) and not clause.has({"не"})
-
-
-def is_about_later(clause: Clause) -> bool:
-    return (
-        clause.has(lexicon.LATER)
-        and (clause.has({"раунд", "ход", "раз", "же"}) or clause.verb is None)
-        and not clause.has(_BLOWS - {"атаковать"})
-        or any(term.among(lexicon.LATER) and after.among({"раунд", "ход"}) for term, after in pairwise(clause.terms))
-    )
+    judged = verb is None and clause.has(lexicon.JUDGEMENTS)
+    return judged or clause.has(lexicon.SUBORDINATING) or (clause.has({"бы"}) and not is_a_condition(clause))
 
 
 def is_an_address(sentence: Sequence[Clause]) -> bool:
     """Whether the sentence speaks to someone, so that a bare name in it may be whom."""
-    return any(
-        term.tagged("impr", "2per") or term.among(lexicon.GREETINGS) or term.key in ("за", "давай")
-        for clause in sentence
-        for term in clause.terms
-    )
+    return any(clause.has_tag("impr", "2per") or clause.has(lexicon.GREETINGS, {"за", "давай"}) for clause in sentence)
+
+
+def is_about_earlier(clause: Clause) -> bool:
+    return clause.has(lexicon.EARLIER) or _has_pair(clause, {"тот"}, _ROUNDS)
+
+
+def is_about_later(clause: Clause) -> bool:
+    """«в следующем раунде», «Вася следующий», «Васю потом»."""
+    put_off = len(clause.terms) > 1 and clause.terms[-1].key in ("потом", "позже", "после", "десерт")
+    next_in_line = clause.verb is None and clause.has(lexicon.LATER) and not clause.has(_BLOWS - {"цель"})
+    return put_off or next_in_line or _has_pair(clause, lexicon.LATER, _ROUNDS)
 
 
 def is_a_correction(clause: Clause) -> bool:
@@ -78,47 +94,61 @@ def is_a_correction(clause: Clause) -> bool:
         return False
     if "нет" in keys and not is_a_retraction(clause):
         return keys[0] == "нет" and len(keys) > 1 and (clause.terms[1].mention is not None or clause.verb is not None)
-    return clause.has(lexicon.CORRECTIONS) or keys[:2] == ["то", "есть"] or keys[-2:] == ["в", "виду"]
+    return clause.has(lexicon.CORRECTIONS) or keys[:2] in (["то", "есть"], ["т", "е"]) or keys[-2:] == ["в", "виду"]
 
 
 def is_a_retraction(clause: Clause) -> bool:
-    small = lexicon.RETRACTIONS | lexicon.LINKS | {"я", "все", "это", "заявка"}
+    """«Нет», «хотя стоп», «я передумал», and nothing more."""
     return clause.has(lexicon.RETRACTIONS) and all(
-        term.among(small) or term.tagged("PRCL", "INTJ") for term in clause.terms
+        term.among(lexicon.RETRACTIONS, lexicon.LINKS, {"я", "все", "это", "заявка"}) or term.tagged("PRCL", "INTJ")
+        for term in clause.terms
     )
+
+
+def is_a_condition(clause: Clause) -> bool:
+    if clause.has_tag("futr") and (clause.has({"когда"}) or _has_pair(clause, {"как"}, {"только"})):
+        return True
+    return clause.has(lexicon.CONDITIONS) and not clause.has({"любой", "всякий"})
 
 
 def asks_for_a_ten(clause: Clause) -> bool:
-    """«если десятка», «при раже», «на крите», «если завалю»."""
-    if clause.conditional:
-        verb = clause.verb
+    """«если десятка», «если завалю», «выпадет 10», «при раже», «на крите»."""
+    verb = clause.verb
+    if is_a_condition(clause):
         kills = verb is not None and verb.tagged("1per") and verb.among(lexicon.KILLS)
-        return (kills or clause.has(lexicon.TENS | _BONUS)) and not clause.has({"не"})
+        return (kills or clause.has(lexicon.TENS, lexicon.BONUS_ATTACK)) and not clause.has({"не"})
+    foreseen = verb is not None and verb.tagged("futr") and verb.lemma not in lexicon.ACTIONS
+    if foreseen and clause.has(lexicon.TENS) and not any(term.mention for term in clause.terms):
+        return True
     terms = [term for term in clause.terms if not term.among(lexicon.LINKS) and not term.tagged("ADJF")]
-    return (
-        len(terms) > 1
-        and terms[0].key in ("при", "на", "в")
-        and any(term.among(lexicon.TENS - {"ярость"}) for term in terms[1:3])
-        and (terms[0].key != "в" or not terms[0].word.text.isalpha() or terms[0].word.text.isascii())
-    )
+    upon = bool(terms) and (terms[0].key in ("при", "на") or terms[0].word.key == "on")
+    return upon and any(term.among(lexicon.TENS) and term.lemma != "ярость" for term in terms[1:3])
+
+
+def is_a_bare_ten(clause: Clause) -> bool:
+    """The «10» of «бью Клаву, 10 — Васю»."""
+    return len(clause.terms) <= 2 and clause.terms[-1].among(lexicon.TENS) and clause.terms[0].mention is None
 
 
 def is_about_the_bonus(clause: Clause) -> bool:
-    """«боевой раж», «бонусная атака», «вторым бью», but not «бью в надежде на раж»."""
+    """«боевой раж», «бонусная атака», «вторым бью», but not «бью в надежде на раж» or «бью с бонусом»."""
+    labelled = clause.verb is None and not clause.has_tag("NUMB")
     named = False
-    for place, term in enumerate(clause.terms):
-        after = clause.terms[place + 1] if place + 1 < len(clause.terms) else None
-        second = term.lemma == "второй" and (term.key == "вторым" or (after is not None and after.among(_BLOWS)))
-        bare_bonus = (
-            term.key == "бонус" and clause.verb is None and not any(each.tagged("NUMB") for each in clause.terms[:6])
-        )
-        if (second or bare_bonus or term.among(_BONUS)) and (not named or "ins" in term.cases):
+    for before, term, after in zip((None, *clause.terms), clause.terms, (*clause.terms[1:], None), strict=False):
+        second = term.key == "вторым" or (term.lemma == "второй" and after is not None and after.among(_BLOWS))
+        marks = second or term.among(lexicon.BONUS_ATTACK) or (labelled and term.key == "бонус")
+        if marks and (not named or "ins" in term.cases) and not (before and before.key in ("с", "со", "без")):
             return True
         named |= term.mention is not None
     return False
 
 
-def is_moot(condition: Clause, cast: Cast) -> bool:
+def is_moot(condition: Clause) -> bool:
     """Whether it only asks that the action be possible: «если он ещё жив», «если можно»."""
-    names = {term.mention.name for term in condition.terms if term.mention} - {cast.actor}
-    return len(names) <= 1 and (condition.has(lexicon.MOOT | lexicon.KILLS) or condition.terms[-1].key == "нет")
+    names = sum(term.mention is not None for term in condition.terms)
+    already_done = condition.has(lexicon.KILLS) and not names
+    return names <= 1 and (already_done or condition.has(lexicon.MOOT) or condition.terms[-1].key == "нет")
+
+
+def _has_pair(clause: Clause, first: Set[str], second: Set[str]) -> bool:
+    return any(term.among(first) and after.among(second) for term, after in pairwise(clause.terms))

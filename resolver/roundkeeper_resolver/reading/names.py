@@ -8,15 +8,15 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from roundkeeper_resolver.reading.index import ANY_CASE, Entry, Index, Sense, Sureness
+from roundkeeper_resolver.reading.layout import retyped
 from roundkeeper_resolver.reading.words import Word, split_words
 from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.russian.declension import Case
-from roundkeeper_resolver.russian.morphology import is_known
-from roundkeeper_resolver.russian.spelling import fold, in_latin_layout, in_russian_layout, is_cyrillic
 
 _INSIDE_A_NAME = re.compile(r"""[ \xa0«»"“”„'№#_]{0,6}|-|\s?\(""")
 _NUMBER_SIGNS = frozenset({"номер", "под", "номером", "n", "no", "number"})
 _SURENESS: tuple[Sureness, ...] = ("exact", "spelled", "near")
+_SHORT_WORD = 4
 _MOST_WORDS = 12
 _MOST_SUGGESTIONS = 3
 
@@ -123,7 +123,7 @@ class Roster:
 
     def words(self, text: str) -> list[Word]:
         """The words of a plain text, with those typed in the wrong keyboard layout mended in place."""
-        return split_words(re.sub(r"\S+", lambda chunk: self._retyped(chunk[0]), text))
+        return split_words(retyped(text, self._is_a_name))
 
     def mentions(self, text: str, *, exact: bool = False) -> list[Mention]:
         """Mentions in a plain text. `exact` takes only true forms of the names, and is fast enough for long stories."""
@@ -166,7 +166,7 @@ class Roster:
                 _Path(shared, (*path.senses, sense))
                 for sense in self._senses(words[place], exact=exact)
                 for path in paths
-                if all(sense.part != earlier.part for earlier in path.senses)
+                if _continues(path, sense)
                 and not (path.senses[0].part in _NUMBER_SIGNS or _is_stray_link(path, words[first]))
                 and (shared := path.names & bearers[sense.part])
             ][: _MOST_WORDS * 4]
@@ -206,21 +206,8 @@ class Roster:
     def _in_order(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(names, key=self._order.__getitem__))
 
-    def _retyped(self, chunk: str) -> str:
-        """The chunk in the other layout, if only that makes sense. Its last marks may be punctuation or letters."""
-        if not 1 < len(chunk) < 40 or not (words := split_words(chunk)):
-            return chunk
-        if any(word.dice or self._index.exact(word.key) or is_known(word.key) for word in words if len(word.key) > 2):
-            return chunk
-        russian = is_cyrillic(chunk.lower())
-        for body in dict.fromkeys((chunk, chunk.rstrip("!?)"), chunk[:-1], chunk.rstrip(".,!?:;)"))):
-            other = (in_latin_layout if russian else in_russian_layout)(body)
-            if not other.replace("-", "").isalpha() or chunk[len(body) :].isalnum():
-                continue
-            named = any(not sense.weak for sense in self._index.exact(fold(other.partition("-")[0])))
-            if named or (not russian and _is_mistyped_russian(other)):
-                return other + chunk[len(body) :]
-        return chunk
+    def _is_a_name(self, word: Word) -> bool:
+        return any(not sense.weak for sense in self._senses(word, exact=len(word.key) <= _SHORT_WORD))
 
 
 @lru_cache(maxsize=32)
@@ -230,11 +217,6 @@ def _index(entries: tuple[Entry, ...]) -> Index:
 
 def _plain(label: str) -> str:
     return " ".join(word.key for word in split_words(label)) or label.strip()
-
-
-def _is_mistyped_russian(word: str) -> bool:
-    """Short English words often spell something in the other layout, so of those only the likely ones count."""
-    return is_known(word) if len(word) > 3 else word.lower() in ("бью", "по", "на", "не", "за", "от", "пас")
 
 
 def _joins(before: Word, word: Word) -> bool:
@@ -260,6 +242,13 @@ def _may_end(words: Sequence[Word], place: int, paths: list[_Path]) -> bool:
     if following[0].key in ("раз", "раза", "times"):
         return False
     return word.capitalised or paths[0].senses[-1].part.isdecimal() or word.key in ("б", "г", "д", "b", "c", "d")
+
+
+def _continues(path: _Path, sense: Sense) -> bool:
+    """Words of one name agree in case, or one of them is left undeclined."""
+    last = path.senses[-1]
+    agrees = not last.cases.isdisjoint(sense.cases) or "nom" in last.cases | sense.cases
+    return agrees and all(sense.part != earlier.part for earlier in path.senses)
 
 
 def _agreed_cases(path: _Path) -> frozenset[Case]:

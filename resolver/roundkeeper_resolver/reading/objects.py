@@ -1,154 +1,149 @@
-"""Who stands in a clause, and in what role: the target, an owner, or a bystander."""
+"""Who stands in a clause, and what governs them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from roundkeeper_resolver.reading import lexicon
+from roundkeeper_resolver.reading.clauses import Clause
 from roundkeeper_resolver.reading.index import parts_of
 from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.morphology import is_known
-from roundkeeper_resolver.russian.numerals import number_of
 
-_NEVER_A_TARGET = lexicon.WEAPONS | lexicon.BODY | lexicon.LABELS | lexicon.TENS | frozenset(lexicon.ACTIONS)
+_LIKE_PREPOSITIONS = ("вместо", "кроме", "мимо", "против", "как")
+_TOGETHER = ("вместе", "рядом", "паре", "вдвоем", "плечу")
+_NEGATIONS = ("не", "ни")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What the words so far make of the next name."""
+
+    preposition: str = ""
+    owned: Term | None = None  # the noun before a possible genitive: «меч Свена», but also «топором Свена»
+    under: Term | None = None  # a lesser verb or noun: «прикрывая Хельгу», «в атаке на Гуннара»
+    denied: bool = False  # «не Клаву»
+    after_head: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Object:
-    """A mention, or a stranger: a name or a description that fits nobody."""
+    """A mention, «себя», or a stranger: a name or a description that fits nobody."""
 
     term: Term
-    preposition: str = ""
-    owned: Term | None = None  # the noun before a possible genitive: «меч Свена», but also «топором Свена»
-    under: Term | None = None  # the lesser verb or noun that governs it: «прикрывая Хельгу», «в атаке на Гуннара»
-    denied: bool = False  # «не Клаву»
+    place: Place
+    opponent: bool = False  # «дерусь с Гуннаром», but not «бью с Рагнаром»
     stray: Term | None = None  # the word beside a mention that makes it someone else's name: «ярла Хакона»
 
     @property
     def stranger(self) -> bool:
         return self.stray is not None or (self.term.mention is None and self.term.lemma != "себя")
 
+    @property
+    def named(self) -> bool:
+        """Whether it is a name, on the roster or not, and no mere description."""
+        return self.term.mention is not None or self.term.looks_like_a_name
 
-def objects_of(terms: Sequence[Term], head: Term | None) -> Iterator[Object]:
+    def affirmed(self) -> "Object":
+        return replace(self, place=replace(self.place, denied=False))
+
+
+def objects_of(clause: Clause, head: Term | None) -> Iterator[Object]:
     """`head` is the word that tells the clause's action."""
-    blank = Object(terms[0])
-    state = blank
-    for place, term in enumerate(terms):
-        before = terms[place - 1] if place else None
-        after = terms[place + 1] if place + 1 < len(terms) else None
-        if term.key == "из" and before and before.lemma in ("один", "любой"):
-            continue
-        if term.tagged("PREP") or term.key in ("вместо", "кроме", "мимо", "против"):
-            together = before is not None and before.key in ("вместе", "рядом", "паре", "вдвоем")
-            denied = before is not None and before.key in ("не", "ни")
-            state = replace(blank, preposition="рядом" if together else term.key, under=state.under, denied=denied)
-        elif term.key in ("не", "ни"):
-            state = replace(state, denied=True)
-        elif (
-            term.mention or term.lemma == "себя" or _is_a_stranger(term, after, head) or _is_a_bare_number(terms, place)
-        ):
+    melee = clause.has(lexicon.FIGHTING, lexicon.MELEE)
+    place = Place()
+    for before, term, after in zip((None, *clause.terms), clause.terms, (*clause.terms[1:], None), strict=False):
+        if term.mention or term.lemma == "себя" or _is_a_stranger(term, before, after, head):
             if term.mention is None and after and _continues(term, after):
                 continue
-            yield _object(state, term, before, after)
+            opponent = melee and place.preposition in ("с", "со") and "ins" in term.cases
+            yield Object(term, _place_of(term, place, before, after), opponent, _stray(term, before, after))
             governs = term.mention is None and after is not None and (term.tagged("PRTF") or "gen" in after.cases)
-            state = replace(blank, under=term) if governs else blank
+            place = Place(under=term if governs else None)
+        elif term.tagged("PREP") or term.key in _LIKE_PREPOSITIONS:
+            place = _after_preposition(place, term, before)
+        elif term.tagged("NOUN"):
+            place = _after_noun(place, term, after, head)
         else:
-            state = _after_word(state, term, before, after, head)
+            place = _after_other_word(place, term, before, after, head)
 
 
-def _after_word(state: Object, term: Term, before: Term | None, after: Term | None, head: Term | None) -> Object:
-    blank = Object(term)
-    if term.tagged("NOUN"):
-        lesser = (
-            term is not head
-            and term.among(lexicon.ACTIONS.keys())
-            and (bool(state.preposition) or "ins" not in term.cases)
-        )
-        under = (
-            term
-            if lesser and after and after.tagged("PREP") and head and not term.among(lexicon.TURNS - {"атака"})
-            else None
-        )
-        if term.tagged("anim") and after and after.mention and not term.among(lexicon.RELATIONS):
-            return state
-        return replace(
-            blank, preposition=state.preposition, owned=term, under=under or (state.under if lesser else None)
-        )
+def _after_preposition(place: Place, term: Term, before: Term | None) -> Place:
+    if before is None:
+        return Place(term.key)
+    if term.key == "из" and before.lemma in ("один", "любой"):
+        return place
+    return Place("рядом" if before.key in _TOGETHER else term.key, under=place.under, denied=before.key in _NEGATIONS)
+
+
+def _after_noun(place: Place, noun: Term, after: Term | None, head: Term | None) -> Place:
+    if noun.tagged("anim") and after and after.mention and not noun.among(lexicon.RELATIONS):
+        return place  # «в гада Гуннара»
+    # In «в ответ на удар по Хельге» the blow is someone else's; in «бью очередью по Гуннару» it is the actor's.
+    another = head is not None and noun is not head and noun.lemma in lexicon.ACTIONS and "ins" not in noun.cases
+    under = noun if another and after and after.tagged("PREP") and noun.lemma != "очередь" else None
+    denied = place.denied and after is not None and "gen" in after.cases and not noun.among(lexicon.BODY)
+    return Place(place.preposition, noun, under or (place.under if another else None), denied)
+
+
+def _after_other_word(place: Place, term: Term, before: Term | None, after: Term | None, head: Term | None) -> Place:
+    if term.key in _NEGATIONS:
+        return replace(place, denied=True)
     if term is head or term.tagged("VERB"):
-        return blank
-    if term.tagged("INFN") or (term.tagged("GRND") and not (before and before.key == "не")):
-        return replace(blank, under=term)
-    if term.tagged("PRTF") and after and after.tagged("PREP"):
-        return replace(blank, under=term)
-    if term.tagged("NPRO") or (term.tagged("ADVB", "NUMB") and state.owned):
-        return blank
-    return replace(state, denied=False) if term.tagged("GRND", "ADVB") else state
+        return Place(after_head=True)
+    gerund = term.tagged("GRND") and not (before and before.key == "не")
+    if gerund or term.tagged("INFN") or (term.tagged("PRTF") and after and after.tagged("PREP")):
+        return Place(under=term)
+    if term.tagged("NPRO") or (term.tagged("ADVB", "NUMB") and place.owned):
+        return Place()
+    return replace(place, denied=False) if term.tagged("GRND", "ADVB") else place
 
 
-def _object(state: Object, term: Term, before: Term | None, after: Term | None) -> Object:
-    found = replace(state, term=term, stray=_stray(term, before, after))
+def _place_of(term: Term, place: Place, before: Term | None, after: Term | None) -> Place:
     if term.mention and term.mention.possessive:
-        return replace(found, owned=after if after and after.tagged("NOUN") else before or term)
-    if state.owned and "gen" not in term.cases:
-        return replace(found, owned=None, preposition="")
-    return found
+        return replace(place, owned=after if after and after.tagged("NOUN") else before or term)
+    return replace(place, owned=None, preposition="") if place.owned and "gen" not in term.cases else place
 
 
 def _continues(description: Term, after: Term) -> bool:
     """«жирную Клаву» and «орка Грума» are one person; «убийцу Свена» and «ранившего Свена» are not Свен."""
-    if after.word.gap.strip(' -«"') or description.cases.isdisjoint(after.cases):
+    if not after.attached or not description.agrees_with(after):
         return False
-    if after.mention is None:
-        return (
-            after.tagged("NOUN", "ADJF", "UNKN")
-            and description.tagged("ADJF", "PRTF", "UNKN")
-            and not after.among(lexicon.ANYONE)
-        )
-    if description.among(lexicon.RELATIONS) and "gen" in after.cases:
-        return False
-    return not description.tags >= {"PRTF", "actv", "tran"}
+    if after.mention:
+        only_an_owner = "acc" in description.cases and "acc" not in after.cases
+        relative = "gen" in after.cases and (only_an_owner or description.among(lexicon.RELATIONS))
+        return not relative and not description.tags >= {"PRTF", "actv", "tran", "past"}
+    qualifies = description.tagged("ADJF", "PRTF", "UNKN") and after.tagged("NOUN", "ADJF", "UNKN")
+    return qualifies and not after.among(lexicon.ANYONE)
 
 
-def _is_a_stranger(term: Term, after: Term | None, head: Term | None) -> bool:
+def _is_a_stranger(term: Term, before: Term | None, after: Term | None, head: Term | None) -> bool:
     if term.among(lexicon.RELATIONS) and after and after.mention and "gen" in after.cases:
-        return term.tagged("anim") or "nom" not in after.cases and head is not None and head.tagged("VERB")
-    if term.among(_NEVER_A_TARGET) or term.among(lexicon.ANYONE) or term.tagged("NUMB") or len(term.key) < 2:
+        return term.tagged("anim") or ("nom" not in after.cases and head is not None and head.tagged("VERB"))
+    if term.tagged("NUMB"):  # the end of «рейдера 1 и 2»
+        return before is not None and before.key in ("и", "или") and after is None and not term.word.dice
+    if term.among(lexicon.NOT_A_NAME, lexicon.CORRECTIONS) or len(term.key) < 2:
         return False
-    if term.looks_like_a_name or (
-        term.lemma == "тот" and term.key not in ("то", "тем") and not (after and after.key == "же")
-    ):
-        return True
+    if term.lemma == "тот":
+        return term.key not in ("то", "тем") and not (after and after.key == "же")
     if term.tagged("ADJF", "PRTF"):
-        return not term.tagged("Apro") or number_of(term.key) is not None
-    if term.tagged("NOUN") and head is not None and head.lemma == "атаковать" and term.word.start == head.end + 1:
-        return "acc" in term.cases
-    return term.tagged("NOUN", "UNKN") and (term.tagged("anim") or not is_known(term.key))
-
-
-def _is_a_bare_number(terms: Sequence[Term], place: int) -> bool:
-    """The end of «рейдера 1 и 2»."""
-    return (
-        place == len(terms) - 1
-        and terms[0].key in ("и", "или")
-        and len(terms) <= 3
-        and terms[place].key[:1].isdecimal()
-        and not terms[place].word.dice
-    )
+        return not term.tagged("Apro") or (term.tagged("Anum") and term.lemma != "один")
+    a_thing_attacked = head is not None and before is head and head.lemma == "атаковать" and "acc" in term.cases
+    a_person = term.tagged("anim") or not is_known(term.key)
+    return term.looks_like_a_name or (term.tagged("NOUN", "UNKN") and (a_person or a_thing_attacked))
 
 
 def _stray(term: Term, before: Term | None, after: Term | None) -> Term | None:
     if term.mention is None:
         return None
+    if before and before.tagged("Anum") and before.lemma != "один" and before.cases & term.cases - {"ins"}:
+        return before if "ins" not in before.cases else None
     parts = parts_of(next(iter(term.mention.fits)))
-    partial = len(term.mention.words) < len(parts)
-    if before and before.tagged("Anum") and not before.cases.isdisjoint(term.cases) and "ins" not in before.cases:
-        return before if before.lemma != "один" else None
-    if partial and after and after.key.isdecimal() and not after.word.gap.strip(" -№#"):
-        return after if any(part.isdecimal() for part in parts) else None
-    if not partial:
+    if len(term.mention.words) >= len(parts):
         return None
-    if before and not term.word.gap.strip(" -") and before.tagged("Name", "Surn") and before.looks_like_a_name:
+    if before and term.attached and before.tagged("Name", "Surn") and before.looks_like_a_name:
         return before
-    if after is None or after.mention or after.word.gap.strip(' -«"') or after.among(lexicon.ANYONE):
+    if after is None or not after.attached or after.among(lexicon.ANYONE):
         return None
-    agrees = after.tagged("NOUN") and after.tagged("anim") and not after.cases.isdisjoint(term.cases)
-    return after if agrees or after.looks_like_a_name else None
+    if after.key.isdecimal():
+        return after if any(part.isdecimal() for part in parts) else None
+    return after if after.looks_like_a_name or (after.tags >= {"NOUN", "anim"} and after.agrees_with(term)) else None

@@ -1,6 +1,6 @@
 """Which of a clause's objects is the target of its action."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roundkeeper_resolver.reading import lexicon
@@ -14,13 +14,14 @@ from roundkeeper_resolver.russian.morphology import known_analyses
 # How plainly an object is the target: its rank, lower is plainer, and the cases that its place calls for.
 Fit = tuple[int, tuple[Case, ...]]
 DIRECT, INDIRECT, LOOSE = 0, 1, 2
-_GOVERNED: dict[str, tuple[Case, ...]] = {"по": ("dat",), "к": ("dat",), "ко": ("dat",), "против": ("gen",)}
 _ORDINARY_WORD = 3  # what a lower-case «тень» loses to any true name
+_GOVERNED: dict[str, Case] = {"по": "dat", "против": "gen"}
+_BESIDE = ("к", "ко", "рядом", "возле", "около", "под")
 
 
 @dataclass(frozen=True, slots=True)
 class Cast:
-    """The roster as the actor sees it."""
+    """The roster as the actor sees it. Sides tell what a vague clause means, never which of two namesakes is meant."""
 
     roster: Roster
     actor: str
@@ -32,11 +33,11 @@ class Cast:
             return action == "pickup" and fighter.out
         return (actor is not None and fighter.team == actor.team) == (action == "assist")
 
-    def likelier_first(self, names: Iterable[str], action: Action | None) -> tuple[str, ...]:
-        return tuple(sorted(dict.fromkeys(names), key=lambda name: (not self.suits(name, action), name == self.actor)))
-
     def may_suit(self, term: Term, action: Action | None) -> bool:
         return term.mention is None or any(self.suits(name, action) for name in term.mention.fits)
+
+    def likelier_first(self, names: Iterable[str], action: Action | None) -> tuple[str, ...]:
+        return tuple(sorted(dict.fromkeys(names), key=lambda name: (not self.suits(name, action), name == self.actor)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,23 +47,23 @@ class Aim:
     rank: int
     case: Case  # the one that its place calls for
 
+    @property
+    def term(self) -> Term:
+        return self.object.term
 
-def aims_of(objects: Iterable[Object], action: Action | None, head: Term | None, cast: Cast) -> list[Aim]:
+
+def aims_of(objects: Iterable[Object], action: Action | None, head: Term | None, cast: Cast) -> tuple[Aim, ...]:
     """The objects that fit the action best. With no action, the clause is read as an attack."""
-    fitting = _FITTING.get(action, _attacked)
+    fitting = {"assist": _assisted, "pickup": _robbed}.get(action or "", _attacked)
     aims = []
     for each in objects:
-        if not each.denied and (fit := fitting(each, head, cast)):
+        if not each.place.denied and (fit := fitting(each, head, cast)):
             rank, cases = fit
-            aims.append(Aim(each, _names(each, cases, cast), rank + _ORDINARY_WORD * _is_ordinary(each.term), cases[0]))
-    best = min((aim.rank for aim in aims), default=0)
-    named = any(aim.names and aim.rank == best for aim in aims)
-    return [aim for aim in aims if aim.rank == best and (aim.names or not named or is_named(aim))]
-
-
-def is_named(aim: Aim) -> bool:
-    """Whether a stranger has a name, and is no mere description."""
-    return aim.object.stray is not None or aim.object.term.looks_like_a_name
+            rank += _ORDINARY_WORD if _is_ordinary(each.term) else 0
+            aims.append(Aim(each, _names(each, cases, cast), rank, cases[0]))
+    best = min((aim.rank for aim in aims), default=DIRECT)
+    aims = [aim for aim in aims if aim.rank == best]
+    return tuple([aim for aim in aims if aim.names or aim.object.named] or aims)
 
 
 def _names(found: Object, cases: tuple[Case, ...], cast: Cast) -> tuple[str, ...]:
@@ -79,44 +80,73 @@ def _is_ordinary(term: Term) -> bool:
 
 
 def _attacked(found: Object, head: Term | None, cast: Cast) -> Fit | None:
-    preposition, cases = found.preposition, found.term.cases
-    if found.under or (found.term.lemma == "себя" and preposition not in ("", "в", "по")):
+    place, cases = found.place, found.term.cases
+    if place.under or (found.term.lemma == "себя" and place.preposition not in ("", "в", "по")):
         return None
-    if found.owned:
-        return _attacked_after_noun(found, found.owned, head, cast)
-    if preposition in lexicon.AIMING:
-        return DIRECT, _GOVERNED.get(preposition, ("acc",))
-    if preposition in ("с", "со") and head and (head.among(lexicon.FIGHTING) or head.lemma == "бой"):
+    if place.owned:
+        return _attacked_after_noun(found, place.owned, head, cast)
+    if found.opponent or (head and head.among({"заниматься", "заняться"}) and "ins" in cases and found.named):
         return DIRECT, ("ins",)
-    if preposition:
-        return None
-    if head is not None and head.tagged("NOUN") and "dat" in cases:
-        return DIRECT, ("dat",)
+    if place.preposition:
+        wanted = _GOVERNED.get(place.preposition, "acc")
+        return (DIRECT, (wanted,)) if place.preposition in lexicon.AIMING and (wanted in cases or found.named) else None
     if head is None or head.tagged("NOUN"):
-        return _bare(found, ("acc", "dat"))
+        return (DIRECT, ("dat",)) if head and "dat" in cases else _with_no_verb(found, ("acc", "dat"))
     if "acc" in cases:
         return DIRECT, ("acc",)
-    if "dat" in cases:
-        return INDIRECT, ("dat",)
-    return (LOOSE, ("nom",)) if not cases <= {"ins"} and not found.stranger or found.term.looks_like_a_name else None
+    return (INDIRECT, ("dat",)) if "dat" in cases else _in_the_wrong_case(found)
 
 
 def _attacked_after_noun(found: Object, noun: Term, head: Term | None, cast: Cast) -> Fit | None:
     """«топором Гуннара» and «в голову Миры» name the target; «из лука Свена» and «во имя Свена» do not."""
-    cases = found.term.cases
-    if noun.among(lexicon.CAUSES) or (noun.among(lexicon.ATTACK_NOUNS) and found.preposition):
-        return None
-    if noun is head or noun.among({"цель", "мишень"}):
-        return INDIRECT, (("nom",) if "nom" in cases and noun is not head else ("gen", "dat"))
-    if noun.among(lexicon.BODY) and found.preposition in ("", *lexicon.AIMING):
+    preposition, term = found.place.preposition, found.term
+    if noun is head:
         return INDIRECT, ("gen", "dat")
-    if cases.isdisjoint({"acc", "dat"}) or (found.term.mention and found.term.mention.possessive):
+    if noun.among(lexicon.CAUSES) or (noun.among(lexicon.ATTACK_NOUNS) and preposition):
         return None
-    return (INDIRECT, ("acc",)) if cast.may_suit(found.term, "attack") else None
+    if noun.among({"цель", "мишень"}):
+        return INDIRECT, ("acc",) if "nom" not in term.cases else ("nom",)
+    if noun.among(lexicon.BODY) and (not preposition or preposition in lexicon.AIMING):
+        return INDIRECT, ("gen", "dat", "acc")
+    only_an_owner = term.cases.isdisjoint({"acc", "dat"}) or (term.mention is not None and term.mention.possessive)
+    if only_an_owner or (found.stranger and preposition == "по") or not cast.may_suit(term, "attack"):
+        return None
+    return INDIRECT, ("acc",)
 
 
-def _bare(found: Object, wanted: tuple[Case, ...]) -> Fit | None:
-    """A name with no verb. «Яна» by itself is her name as the roster has it; «Яну» may be either's."""
+def _assisted(found: Object, head: Term | None, cast: Cast) -> Fit | None:
+    place, cases = found.place, found.term.cases
+    if place.under and (place.preposition or "acc" in cases):
+        return None
+    if place.owned and (place.owned is head or place.owned.among(lexicon.ATTACK_NOUNS, lexicon.BODY, lexicon.LABELS)):
+        return None if place.preposition in lexicon.SOURCES else (INDIRECT, ("dat", "gen"))
+    if place.owned:
+        return None if place.preposition and "dat" not in cases else (INDIRECT, ("acc", "dat"))
+    if place.preposition:
+        towards = place.preposition in ("к", "ко", "для", "на") and cast.may_suit(found.term, "assist")
+        return (LOOSE, ("dat", "gen")) if towards and not found.stranger else None
+    if head is None or head.tagged("NOUN"):
+        return (DIRECT, ("dat",)) if head and "dat" in cases else _with_no_verb(found, ("dat", "acc"))
+    wanted: Case = "acc" if head.tagged("tran") and not head.among(lexicon.HELPING) else "dat"
+    return (DIRECT, (wanted,)) if wanted in cases else _in_the_wrong_case(found)
+
+
+def _robbed(found: Object, head: Term | None, cast: Cast) -> Fit | None:
+    place, term = found.place, found.term
+    if place.under and place.under.tagged("INFN", "GRND"):
+        return None
+    owns = place.owned is not None and place.preposition not in ("для", "вместо")
+    if "gen" in term.cases and (owns or place.preposition in lexicon.SOURCES):
+        return DIRECT, ("gen",)
+    if not place.preposition and not term.cases <= {"ins"}:
+        return (INDIRECT, ("gen", "acc", "nom")) if found.named or term.tagged("anim") else None
+    # «меч, выроненный Свеном», «меч рядом со Свеном»
+    beside = place.preposition in ("", *_BESIDE) and not found.stranger and cast.may_suit(term, "pickup")
+    return (LOOSE, ("dat", "gen", "ins")) if beside else None
+
+
+def _with_no_verb(found: Object, wanted: tuple[Case, ...]) -> Fit | None:
+    """«Яна» by itself is her name as the roster has it; «Яну» may be hers or Ян's."""
     cases = found.term.cases
     if "nom" in cases:
         return LOOSE, ("nom",)
@@ -125,40 +155,8 @@ def _bare(found: Object, wanted: tuple[Case, ...]) -> Fit | None:
     return DIRECT if wanted[0] in cases else INDIRECT, wanted
 
 
-def _assisted(found: Object, head: Term | None, cast: Cast) -> Fit | None:
-    preposition, cases = found.preposition, found.term.cases
-    if found.under and (preposition or "acc" in cases):
-        return None
-    if found.owned:
-        if found.owned is head or found.owned.among(lexicon.ATTACK_NOUNS | lexicon.BODY | lexicon.LABELS):
-            return (INDIRECT, ("dat", "gen")) if preposition not in lexicon.SOURCES else None
-        return (INDIRECT, ("acc", "dat")) if not preposition or "dat" in cases else None
-    if preposition in ("к", "ко", "для", "на") and cast.may_suit(found.term, "assist"):
-        return LOOSE, ("dat", "gen")
-    if preposition:
-        return None
-    if head is None or head.tagged("NOUN"):
-        return _bare(found, ("dat", "acc"))
-    wanted: Case = "dat" if head.among(lexicon.HELPING) or not head.tagged("tran") else "acc"
-    if wanted in cases:
-        return DIRECT, (wanted,)
-    return None if cases <= {"ins"} or (found.stranger and not found.term.looks_like_a_name) else (LOOSE, (wanted,))
-
-
-def _robbed(found: Object, head: Term | None, cast: Cast) -> Fit | None:
-    preposition, cases = found.preposition, found.term.cases
-    if found.under and found.under.tagged("INFN", "GRND"):
-        return None
-    if "gen" in cases and (preposition in lexicon.SOURCES or (found.owned and preposition not in ("для", "вместо"))):
-        return DIRECT, ("gen",)
-    if not preposition and not cases <= {"ins"}:
-        return INDIRECT, ("gen", "acc", "nom")
-    beside = found.term.mention and preposition in ("к", "ко", "рядом", "возле", "около", "под")
-    return (LOOSE, ("dat", "gen", "ins")) if beside and cast.may_suit(found.term, "pickup") else None
-
-
-_FITTING: dict[Action | None, Callable[[Object, Term | None, Cast], Fit | None]] = {
-    "assist": _assisted,
-    "pickup": _robbed,
-    "pass": lambda found, head, cast: None,
-}
+def _in_the_wrong_case(found: Object) -> Fit | None:
+    """«Атакую Клава», or a slip in the ending right after the verb."""
+    cases = found.term.cases
+    plausible = "nom" in cases or (found.place.after_head and not cases <= {"ins"})
+    return (LOOSE, ("nom",)) if plausible and found.named else None

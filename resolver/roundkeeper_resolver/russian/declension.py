@@ -152,6 +152,6 @@ def _from_dictionary(word: str, reading: Analysis, many: str | None = None) -> P
     forms = [many or word, *(inflected(word, reading, number, case) or word for case in CASE_TAGS[1:])]
     if number == "plur" or (reading.has("masc") and word[-1] not in VOWELS):
         forms[3] = forms[1]  # a fighter named «Топор» is animate
-    if "ё" not in word:
+    if "ё" not in word and "ё" in reading.lemma:  # the roster has «Федор»
         forms = [form.replace("ё", "е") for form in forms]
     return tuple(forms)

@@ -149,7 +149,7 @@ def _is_abbreviation(word: str, name: str) -> bool:
 
 
 def _is_prefix(word: str, following: str, hyphenated: bool) -> bool:
-    """«фон», or a first half that never declines: «Жан-Поль», «Штаб-сержант»; unlike «Гоблин-лучник» and «Анна-Мария»."""
+    """«фон», or a first half that never declines: «Жан-Поль» has one, «Гоблин-лучник» and «Анна-Мария» do not."""
     if not hyphenated or following.isdigit():
         return word in _PARTICLES and word not in ("бен", "мак") and not following.isdigit()
     readings = _nominatives(word)

@@ -18,13 +18,72 @@ _LATIN_SOUNDS = {
     letters: tuple(sounds.split("|"))
     for letters, sounds in (
         pair.split(":")
-        for pair in (
-            "shch:ш sch:ш|сх tch:ч igh:аи sh:ш ch:ч|х|к|ш zh:ж kh:х ph:ф th:т|с|ф|з gh:г ck:к qu:кв|к ts:ц|тс tz:ц "
-            "kn:кн|н wh:у|в wr:р dg:дж ee:и|е ea:и|е|еа oo:у|о ou:у|ау|оу ow:оу|ау|ов|о aw:о|ав ew:иу|ев au:ау|о "
-            "oa:оа|оу|о ai:аи|еи|е ay:аи|еи ey:еи|и ie:ие|и yo:ио|е jo:ио|джо|е ye:е|ие|аи je:е|дже ue:уе|у|иу "
-            "a:а|е|еи b:б c:к|ц|с d:д e:е|и| f:ф g:г|дж h:х|г| i:и|аи|е j:и|дж|ж k:к l:л m:м n:н o:о|оу p:п q:к "
-            "r:р s:с|з t:т u:у|иу|а|е v:в w:в|у x:кс|х|з y:и|аи z:з|ц ':|и"
-        ).split()
+        for pair in [
+            "shch:ш",
+            "sch:ш|сх",
+            "tch:ч",
+            "igh:аи",
+            "sh:ш",
+            "ch:ч|х|к|ш",
+            "zh:ж",
+            "kh:х",
+            "ph:ф",
+            "th:т|с|ф|з",
+            "gh:г",
+            "ck:к",
+            "qu:кв|к",
+            "ts:ц|тс",
+            "tz:ц",
+            "kn:кн|н",
+            "wh:у|в",
+            "wr:р",
+            "dg:дж",
+            "ee:и|е",
+            "ea:и|е|еа",
+            "oo:у|о",
+            "ou:у|ау|оу",
+            "ow:оу|ау|ов|о",
+            "aw:о|ав",
+            "ew:иу|ев",
+            "au:ау|о",
+            "oa:оа|оу|о",
+            "ai:аи|еи|е",
+            "ay:аи|еи",
+            "ey:еи|и",
+            "ie:ие|и",
+            "yo:ио|е",
+            "jo:ио|джо|е",
+            "ye:е|ие|аи",
+            "je:е|дже",
+            "ue:уе|у|иу",
+            "a:а|е|еи",
+            "b:б",
+            "c:к|ц|с",
+            "d:д",
+            "e:е|и|",
+            "f:ф",
+            "g:г|дж",
+            "h:х|г|",
+            "i:и|аи|е",
+            "j:и|дж|ж",
+            "k:к",
+            "l:л",
+            "m:м",
+            "n:н",
+            "o:о|оу",
+            "p:п",
+            "q:к",
+            "r:р",
+            "s:с|з",
+            "t:т",
+            "u:у|иу|а|е",
+            "v:в",
+            "w:в|у",
+            "x:кс|х|з",
+            "y:и|аи",
+            "z:з|ц",
+            "':|и",
+        ]
     )
 }
 _LATIN_LETTERS = re.compile("|".join(_LATIN_SOUNDS))
@@ -63,6 +122,11 @@ def in_latin_layout(text: str) -> str:
 def sound(word: str) -> str:
     """A folded Russian word less what spellings of one name differ in: «Кэтти» and «Кети» sound alike."""
     return _single(word.replace("ьо", "ио").translate(_SOUNDS))
+
+
+def unstressed(word: str) -> str:
+    """A folded word as it is spelt by ear: «памагаю» and «помогаю» come out the same."""
+    return _single(word.replace("о", "а").replace("е", "и"))
 
 
 @lru_cache(maxsize=4096)

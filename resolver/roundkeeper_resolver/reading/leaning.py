@@ -1,0 +1,70 @@
+"""Weighs a name that has no verb of its own: the target, one more target, or someone only spoken to or of."""
+
+import re
+from dataclasses import dataclass, replace
+
+from roundkeeper_resolver.reading.claims import Claim, Force
+from roundkeeper_resolver.reading.targets import DIRECT, Aim, Cast
+from roundkeeper_resolver.reading.terms import Term
+from roundkeeper_resolver.russian.morphology import is_known
+
+_CRY = re.compile(r"(.)\1\1|([аеиоуыэюя])\2|(?:[щх]|[сц]ь|дж|иу|[ауы]м|[ыау]ц)$|^[^аеиоуыэюя]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What stands around the clause."""
+
+    roll_comment: bool
+    addressed: bool  # the sentence speaks to someone
+    correcting: bool  # «нет, стоп» came just before
+    declared: bool  # something is claimed already
+    targeted: bool  # and with a target
+    bystander: Term | None  # a name that ends the previous clause and is not its target
+
+
+def weighed(claim: Claim, setting: Setting, cast: Cast) -> Claim | None:
+    force = claim.force if claim.force == "denied" else _force(claim, claim.aims[0], setting, cast)
+    return replace(claim, force=force) if force else None
+
+
+def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None:
+    clause, suits = claim.clause, cast.may_suit(aim.term, claim.action)
+    listed = setting.bystander is not None and setting.bystander.agrees_with(aim.term) and len(clause.terms) <= 2
+    if listed and (clause.added or not suits):  # «мщу за Свена и Фрейю»
+        return None
+    if clause.added and setting.declared and (len(clause.terms) == 2 or aim.rank == DIRECT):
+        return "firm"
+    if not aim.names:
+        return _force_of_a_stranger(claim, aim, setting, cast)
+    if claim.force == "hint" or (setting.addressed and aim.case == "nom"):
+        return "hint" if setting.roll_comment and suits else None
+    # «помогаю Хельге (цель Гуннар)», «по Гуннару, +2 (Хельга)»
+    remark = (
+        setting.targeted and not suits and not setting.correcting and (claim.action == "assist" or aim.case == "nom")
+    )
+    return None if remark else "firm"
+
+
+def _force_of_a_stranger(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None:
+    declined = aim.case != "nom"
+    if setting.correcting or (declined and aim.object.named):
+        return "firm"
+    if setting.targeted:  # «бью Клаву, эту жирную тварь»
+        return None
+    if aim.object.place.preposition:
+        return "firm"
+    alone = len(claim.clause.terms) <= 2 and aim.term.opens_sentence
+    if aim.object.named or (declined and claim.action):
+        return "hint"
+    return "hint" if alone and _may_be_someone(aim, claim.clause.exclaimed, cast) else None
+
+
+def _may_be_someone(aim: Aim, exclaimed: bool, cast: Cast) -> bool:
+    """Tells «Харальд» and «жирного» from «Тыдыщ!»."""
+    term = aim.term
+    if is_known(term.key):
+        described = term.tagged("anim", "ADJF") and (aim.case != "nom" or (not exclaimed and term.tagged("anim")))
+    else:
+        described = not exclaimed and len(term.key) > 3 and not _CRY.search(term.key)
+    return described or (term.word.capitalised and len(term.key) > 3 and bool(cast.roster.resembling(term.key)))
