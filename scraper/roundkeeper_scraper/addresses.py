@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urljoin, urlsplit
 
+from roundkeeper_resolver.records.problems import BadInputError
+
 _SESSION_ID = re.compile(r"(?i)(?<=[?&;])(?:sid|s|phpsessid|sessionid|session_id)=[\w:%-]{16,}&?|/\(S\(\w+\)\)")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -28,6 +30,11 @@ def same_site(one: str, other: str) -> bool:
     """Whether a GM would call them one site: a mirror such as `www.` or `ru.` counts. Nothing is sent on this basis."""
     first, second = host(one), host(other)
     return first == second or first.endswith(f".{second}") or second.endswith(f".{first}")
+
+
+def check_site(address: str, base: str) -> None:
+    if origin(address) and origin(base) and not same_site(address, base):
+        raise BadInputError("forum.foreign_address", address=shown(address), host=host(base))
 
 
 def joined(base: str, link: str) -> str:

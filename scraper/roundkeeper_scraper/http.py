@@ -55,6 +55,7 @@ class Client:
         self._cookie_name = cookie_name
         self._origin = origin(site.url)
         self._cookies: dict[str, str] = dict(state.get("cookies", {}))
+        self._cookie_unused = not self._cookies  # the GM's own, which the forum may since have renewed
         self._last_request: float = state.get("last_request", 0)
         self._adapter = DeadlineAdapter()
 
@@ -64,6 +65,10 @@ class Client:
     @property
     def has_session(self) -> bool:
         return bool(self._cookies or self._site.cookie)
+
+    def forget_session(self) -> None:
+        """A forum that still knows the old session would not serve its sign-in form."""
+        self._cookies, self._cookie_unused = {}, False
 
     def get(self, url: str) -> Response:
         for _ in range(limits.MOST_REDIRECTS + 1):
@@ -93,7 +98,8 @@ class Client:
         url = request.url = self._own(request.url)
         request.headers["User-Agent"] = self._site.user_agent
         request.headers["Accept-Encoding"] = "gzip, deflate"
-        self._cookies = self._cookies or self._given_cookies()
+        if self._cookie_unused:
+            self._cookies, self._cookie_unused = self._given_cookies(), False
         if self._cookies:
             request.headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self._cookies.items())
         self._wait_for_turn()

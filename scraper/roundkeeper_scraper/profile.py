@@ -1,27 +1,118 @@
 """What is known of an engine, as data that the GM can override."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from roundkeeper_resolver.records.base import Record
+from pydantic import AfterValidator, Field
+from soupsieve import SelectorSyntaxError
+
+from roundkeeper_resolver.records.base import Record, invalid
 from roundkeeper_scraper.dialects import Dialect
+from roundkeeper_scraper.html.selectors import selector
 from roundkeeper_scraper.protocol import NotSentError
 
 _FOLDER = Path(__file__).parent / "profiles"
+_PLACEHOLDERS = ("{id}", "{thread}", "{page}", "{post}")
+
+
+def _css(value: str) -> str:
+    try:
+        selector(value)
+    except (SelectorSyntaxError, NotImplementedError, ValueError):
+        raise invalid("forum.bad_selector") from None
+    return value
+
+
+def _pattern(*groups: str) -> AfterValidator:
+    """A regular expression with one of these named groups."""
+
+    def check(value: str) -> str:
+        try:
+            named = re.compile(value).groupindex
+        except re.error:
+            raise invalid("forum.bad_pattern") from None
+        if not any(group in named for group in groups):
+            raise invalid("forum.missing_group", group=groups[0])
+        return value
+
+    return AfterValidator(check)
+
+
+def _template(value: str) -> str:
+    if re.search("[{}]", re.sub("|".join(map(re.escape, _PLACEHOLDERS)), "", value)):
+        raise invalid("forum.bad_template", names=", ".join(_PLACEHOLDERS))
+    return value
+
+
+Css = Annotated[str, AfterValidator(_css)]
+NeededCss = Annotated[str, Field(min_length=1), AfterValidator(_css)]
+Template = Annotated[str, AfterValidator(_template)]
 
 
 class Profile(Record):
     example: str = ""  # a thread's address, for messages
     cookie: str = ""  # the session cookie's name
-    longest_post: int = 60_000
+    longest_post: int = Field(60_000, ge=1)
     dialect: Dialect = Dialect()
 
     def check_length(self, text: str) -> None:
         length = len(text.encode("utf-16-le", "surrogatepass")) // 2
         if length > self.longest_post:
             raise NotSentError("forum.too_long", length=length, limit=self.longest_post)
+
+
+class HtmlProfile(Profile):
+    post: NeededCss
+    author: NeededCss
+    body: NeededCss
+    edited: Css = ""
+    quote: Css = "blockquote"
+    spoiler: Css = ""
+    hide: Css = ""
+    caption: Css = ""  # of a spoiler or a hidden block
+    skip: Css = ""  # within the body
+    refusal: Css = ""
+    sign_in_url: str = ""
+    text_field: str = "message"  # its name or its label
+    button: str = ""  # its name or its caption, if the forum needs to be told which was pressed
+    pause: float = Field(0, ge=0, le=60)  # seconds between being served a form and sending it
+
+
+class Dm2Profile(HtmlProfile):
+    character: Css
+    content: Css
+    rolls: Css
+    comment: Css
+    number: Css
+    page_size: int = Field(ge=1)
+
+
+class DicePlugin(Record):
+    pattern: Annotated[str, _pattern("faces", "total")]
+    selector: Css = ""  # where the plug-in writes markup that a player cannot type
+    scale: int = Field(1, ge=1)  # each face is written multiplied by this
+
+
+class ForumProfile(HtmlProfile):
+    time: Css = ""
+    time_attribute: str = ""  # of the post's element, in place of `time`
+    month_first: bool = False
+    zone: Css = ""
+    next: NeededCss
+    signed_in: Css = ""
+    account: Css = ""
+    notice: Css = ""  # shown in place of the reply form
+    thread_pattern: Annotated[str, _pattern("id")]
+    page_pattern: Annotated[str, _pattern("page")]
+    first_page: int = Field(1, ge=0)
+    thread_url: Template
+    page_url: Template
+    post_url: Template = ""
+    reply_url: Template = ""  # empty where the forum is only read
+    rolls: list[DicePlugin] = []
 
 
 @cache

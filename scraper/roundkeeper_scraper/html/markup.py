@@ -28,7 +28,8 @@ Piece = str | Mark
 # What an engine makes of an element: a mark around its content, text in its place, or None for the usual.
 Meaning = Callable[[Tag], Piece | None]
 
-BLOCK_MARKS = frozenset({"quote", "spoiler", "hide", "private", "code", "ul", "ol", "li"})
+# A `box` is a plain block whose edges matter; it never reaches BBCode.
+BLOCK_MARKS = frozenset({"quote", "spoiler", "hide", "box", "code", "ul", "ol", "li"})
 BLOCK_ELEMENTS = frozenset(
     {"div", "p", "hr", "table", "tr", "td", "th", "dl", "dt", "dd", "section", "article", "header", "footer", "form"}
     | {"h1", "h2", "h3", "h4", "h5", "h6", "fieldset", "details", "summary", "center", "nav", "aside"}

@@ -37,15 +37,18 @@ class Selector:
                 return self._compiled is not None and self._compiled.match(tag)
         return False
 
-    def first(self, root: Tag) -> Tag | None:
-        return next(self.outermost(root), None)
+    def first(self, root: Tag, *, outside: Tag | None = None) -> Tag | None:
+        return next(self.outermost(root, outside=outside), None)
 
-    def outermost(self, root: Tag) -> Iterator[Tag]:
+    def every(self, root: Tag) -> list[Tag]:
+        return [node for node in root.descendants if isinstance(node, Tag) and self.matches(node)]
+
+    def outermost(self, root: Tag, *, outside: Tag | None = None) -> Iterator[Tag]:
         """Matches under `root` in the page's order, but none inside another."""
         waiting = root.contents[::-1] if self._compiled else []
         while waiting:
             node = waiting.pop()
-            if isinstance(node, Tag):
+            if isinstance(node, Tag) and node is not outside:
                 if self.matches(node):
                     yield node
                 else:

@@ -1,13 +1,12 @@
 """The posts and comments of the dm3 API, as posts."""
 
 from collections.abc import Container
-from typing import Any
 
 from bs4 import Tag
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from roundkeeper_resolver.records.posts import Channel, Post, PrivateBlock, Roll
+from roundkeeper_resolver.records.posts import Post, PrivateBlock, Roll
 from roundkeeper_scraper.html.blocks import Block, take_hidden
 from roundkeeper_scraper.html.document import parse
 from roundkeeper_scraper.html.markup import Mark, Piece, flatten, tidy, to_bbcode
@@ -67,27 +66,23 @@ class Entry(Resource):
     edits: list[Edit] = []
 
 
-def as_post(entry: Entry, channel: Channel, masters: Container[str], url: str) -> Post:
+def as_post(entry: Entry, masters: Container[str], url: str) -> Post:
     story, hidden = _split(entry.game_text or entry.text or "")
     comment, hidden_in_comment = _split(entry.metagame_text)
     messages, private = _by_reader([*hidden, *hidden_in_comment])
-    gm = entry.character is None and entry.author is not None and entry.author.id in masters
-    texts: dict[str, Any] = {"text": story, "master_message": "\n".join(messages)}
-    if channel == "private" and not messages and not gm:
-        texts = {"master_message": story}
     return Post(
         id=entry.id,
         character=tidy(entry.character.name) if entry.character else None,
         player=entry.author.username if entry.author else None,
-        channel=channel,
-        gm=gm,
+        gm=entry.character is None and entry.author is not None and entry.author.id in masters,
         posted=entry.created_utc,
         edited=max((edit.modified_utc for edit in entry.edits), default=entry.modified_utc),
         url=url,
+        text=story,
+        master_message="\n".join(messages),
         comment=comment,
         private=private,
         rolls=[_roll(roll) for roll in entry.dice_rolls],
-        **texts,
     )
 
 
@@ -97,7 +92,7 @@ def _split(html: str) -> tuple[str, list[Block]]:
 
 
 def _meaning(tag: Tag) -> Piece | None:
-    classes = tag.get_attribute_list("class")
+    classes = str(tag.get("class", "")).split()
     if "private-message" in classes:
         return Mark("hide", str(tag.get("data-recipients", "")))
     if "spoiler-head" in classes:

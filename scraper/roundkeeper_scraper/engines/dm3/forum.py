@@ -10,8 +10,9 @@ from pydantic import ValidationError
 
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_scraper import limits
-from roundkeeper_scraper.addresses import host, origin, same_site, shown
-from roundkeeper_scraper.engines.dm3_posts import Entry, Persona, Resource, User, as_post
+from roundkeeper_scraper.addresses import check_site, origin, shown
+from roundkeeper_scraper.engines.channels import in_channel
+from roundkeeper_scraper.engines.dm3.posts import Entry, Persona, Resource, User, as_post
 from roundkeeper_scraper.http import Client, RejectedError, Response, nothing_sent
 from roundkeeper_scraper.profile import Profile
 from roundkeeper_scraper.protocol import (
@@ -86,8 +87,7 @@ class Dm3:
 
     def check_address(self, address: str) -> None:
         room = ROOM.search(address)
-        if origin(address) and not same_site(address, self._base):
-            raise BadInputError("forum.foreign_address", address=shown(address), host=host(self._base))
+        check_site(address, self._base)
         if not _DISCUSSION.search(address) and not (room and (not room[1].isdigit() or GAME.search(address))):
             raise BadInputError("forum.bad_address", address=shown(address) or address, example=self._profile.example)
 
@@ -112,8 +112,9 @@ class Dm3:
         path = self._path(thread)
         entries, whole_from = self._entries(path, window)
         masters = self._masters_among(entries, thread)
-        link = thread.address.partition("#")[0] if origin(thread.address) else f"{self._base}/{path}"
-        return Reading([as_post(entry, thread.channel, masters, f"{link}#{entry.id}") for entry in entries], whole_from)
+        link = shown(thread.address) if origin(thread.address) else f"{self._base}/{path}"
+        posts = (as_post(entry, masters, f"{link}?scrollTo={entry.id}") for entry in entries)
+        return Reading([in_channel(post, thread.channel) for post in posts], whole_from)
 
     def discussion(self, game: str) -> Thread | None:
         return Thread(f"/games/{game}/comments", "discussion", game)

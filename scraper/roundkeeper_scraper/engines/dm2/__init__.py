@@ -1,0 +1,1 @@
+"""dm.am as it is today."""

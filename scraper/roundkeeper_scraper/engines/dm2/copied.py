@@ -1,0 +1,104 @@
+"""A room's text, as copied from the browser."""
+
+import re
+from datetime import tzinfo
+from itertools import pairwise
+
+from roundkeeper_scraper.engines.dm2.authors import Authors
+from roundkeeper_scraper.engines.dm2.landmarks import CONTROLS, NUMBER, TIME, Content, Sighting, time_in
+from roundkeeper_scraper.engines.dm2.rolls import Rolls
+from roundkeeper_scraper.html.markup import tidy
+
+_HEADING = re.compile(r"(?i)\| ?ходы игроков ?\|")
+_RATING = re.compile(r"\+? ?= ?[-−–]?")
+_TIME_LINE = re.compile(rf"({TIME.pattern})(?: {_RATING.pattern})?")
+_TOP = "Вверх"
+
+
+class CopiedRoom:
+    """A post is one or two lines of names, a line with its time, its content, and its number."""
+
+    def __init__(self, text: str, authors: Authors, zone: tzinfo) -> None:
+        self._authors = authors
+        self._zone = zone
+        lines = [tidy(cell) for line in text.splitlines() for cell in line.strip().split("\t")]
+        self._lines = [line for line in lines if line]
+        self._after_blank = [not before for before, line in pairwise(["", *lines]) if line]
+        self.sightings: list[Sighting] = []
+        self.frame: list[str] = []  # the lines outside the posts
+        self._read(self._headers())
+
+    def _read(self, headers: list[tuple[int, int]]) -> None:
+        self.frame += self._lines[: headers[0][0]] if headers else self._lines
+        for (start, time), (following, _) in pairwise([*headers, (len(self._lines), 0)]):
+            end = self._end(time + 1, following)
+            self.frame += self._lines[end:following]
+            lines = self._with_blanks(self._after_rating(time + 1, end), end)
+            content = Content(Rolls(forgeable=True))
+            content.take_footer(lines, self._zone)
+            content.take_lines(lines)
+            posted = time_in(self._lines[time], self._zone)
+            assert posted is not None
+            self.sightings.append(content.by(*self._authors.split(self._lines[start:time]), posted))
+
+    def _headers(self) -> list[tuple[int, int]]:
+        """Where each post's names begin and where its time stands. A date in a story has no post's end before it."""
+        times = [
+            index
+            for index, line in enumerate(self._lines)
+            if index and _TIME_LINE.fullmatch(line) and time_in(line, self._zone)
+        ]
+        if not times:
+            return []
+        later: list[tuple[int, int]] = []
+        for time in times[1:]:
+            size = self._names_after_edge(time)
+            if size and time - size > (later[-1][1] if later else times[0]) + 1:
+                later.append((time - size, time))
+        return [(times[0] - self._first_size(times[0], later), times[0]), *later]
+
+    def _names_after_edge(self, time: int) -> int:
+        """How many lines of names stand between the end of what came before and `time`."""
+        for size in (2, 1):
+            # A player may be called "47", but no character is taken to be.
+            if time > size and self._is_edge(time - size - 1) and not self._is_edge(time - size):
+                return size
+        return 0
+
+    def _is_edge(self, index: int) -> bool:
+        line = self._lines[index]
+        return bool(NUMBER.fullmatch(line.removesuffix(f" {_TOP}")) or line == _TOP or _HEADING.search(line))
+
+    def _first_size(self, time: int, later: list[tuple[int, int]]) -> int:
+        """Menus come before the first post, and nothing parts them from its names."""
+        if time == 1 or (self._after_blank[time - 1] and not self._authors.is_character(self._lines[time - 2])):
+            return 1
+        if self._authors.is_character(self._lines[time - 2]):
+            return 2
+        if self._authors.knows(self._lines[time - 1]):
+            return 1
+        like_the_next = later[0][1] - later[0][0] if later else 1 + (" " not in self._lines[time - 1])
+        return self._names_after_edge(time) or like_the_next
+
+    def _end(self, start: int, limit: int) -> int:
+        """Just after the post's number: a page's footer, with its pager, may follow."""
+        numbers = [index for index in range(start, limit) if NUMBER.fullmatch(self._lines[index])]
+        before = self.sightings[-1].number if self.sightings else None
+        expected = [index for index in numbers if before is not None and int(self._lines[index]) == before + 1]
+        at_top = [index for index in numbers if self._lines[index + 1 : index + 2] == [_TOP]]
+        after_controls = [index for index in numbers if CONTROLS.fullmatch(self._lines[index - 1])]
+        if numbers and numbers[-1] == limit - 1 and limit < len(self._lines):
+            return limit
+        for candidates in (at_top[-1:], after_controls[-1:], expected[-1:], numbers[-1:]):
+            if candidates:
+                return candidates[0] + 1
+        return limit
+
+    def _after_rating(self, start: int, end: int) -> int:
+        sizes = (size for size in (3, 2, 1) if start + size <= end)
+        return start + next(
+            (size for size in sizes if _RATING.fullmatch(" ".join(self._lines[start : start + size]))), 0
+        )
+
+    def _with_blanks(self, start: int, end: int) -> list[str]:
+        return [line for index in range(start, end) for line in [""] * self._after_blank[index] + [self._lines[index]]]

@@ -1,0 +1,70 @@
+"""A room that the GM saved or copied."""
+
+import re
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from bs4 import BeautifulSoup
+
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_scraper.engines.dm2.authors import Authors
+from roundkeeper_scraper.engines.dm2.copied import CopiedRoom
+from roundkeeper_scraper.engines.dm2.identity import identified, stamp
+from roundkeeper_scraper.engines.dm2.landmarks import CLOSED, EMPTY, SIGNED_IN, Sighting
+from roundkeeper_scraper.engines.dm2.page import PageReader
+from roundkeeper_scraper.html.document import Document
+from roundkeeper_scraper.profile import Dm2Profile
+from roundkeeper_scraper.protocol import Reading, Site, Window
+from roundkeeper_scraper.windows import file_reading
+
+_SIGNED_OUT = re.compile(r"\b(?:Войти|Логин|Пароль)\b")
+
+
+def read_saved(html: BeautifulSoup, site: Site, profile: Dm2Profile, window: Window) -> Reading:
+    page = Document(html, profile.post)
+    sightings, frame = PageReader(profile, Authors(window), ZoneInfo(site.timezone)).read(page)
+    return _reading(sightings, frame, window, maybe_guest=True)
+
+
+def read_copied(text: str, site: Site, window: Window) -> Reading:
+    room = CopiedRoom(text, Authors(window), ZoneInfo(site.timezone))
+    frame = "\n".join(room.frame)
+    # A GM may well copy the posts without the menu.
+    return _reading(room.sightings, frame, window, maybe_guest=bool(_SIGNED_OUT.search(frame)))
+
+
+def _reading(sightings: list[Sighting], frame: str, window: Window, *, maybe_guest: bool) -> Reading:
+    if not sightings:
+        known_page = "forum.closed_room" if CLOSED.search(frame) else "forum.empty_room" if EMPTY.search(frame) else ""
+        raise BadInputError(known_page or "forum.no_posts")
+    signed_in = SIGNED_IN.search(frame) or (
+        not _SIGNED_OUT.search(frame) and any(s.post.master_message for s in sightings)
+    )
+    if maybe_guest and not signed_in:
+        raise BadInputError("forum.guest_file")
+    sightings = _in_order(sightings)
+    breaks = [index for index, pair in enumerate(pairwise(sightings), 1) if not _are_neighbours(*pair)]
+    start = breaks[-1] if breaks else 0
+    first = None if sightings[start].number == 1 else sightings[start].post
+    partial = {sightings[index].post.posted for edge in (*breaks, 0) for index in (edge - 1, edge)}
+    posts = identified([sighting.post for sighting in sightings], window.known, partial)
+    return file_reading(posts, first, posts[-1])
+
+
+def _in_order(sightings: list[Sighting]) -> list[Sighting]:
+    """Pages may be pasted in any order, or twice."""
+    by_number: dict[int, Sighting] = {}
+    for sighting in sightings:
+        if sighting.number is None:
+            continue
+        if stamp(by_number.setdefault(sighting.number, sighting).post) != stamp(sighting.post):
+            raise BadInputError("forum.same_number", number=sighting.number)
+        by_number[sighting.number] = sighting
+    unnumbered = [sighting for sighting in sightings if sighting.number is None]
+    return sorted(
+        [*(by_number[number] for number in sorted(by_number)), *unnumbered], key=lambda s: stamp(s.post)[0] or 0
+    )
+
+
+def _are_neighbours(one: Sighting, other: Sighting) -> bool:
+    return one.number is not None and other.number == one.number + 1

@@ -1,0 +1,1 @@
+"""dm.am's next engine."""

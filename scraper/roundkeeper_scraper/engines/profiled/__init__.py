@@ -1,0 +1,1 @@
+"""Any forum that a profile describes."""

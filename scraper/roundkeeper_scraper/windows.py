@@ -1,0 +1,36 @@
+"""How far back a read must go, and what it may claim to cover."""
+
+from collections.abc import Callable, Hashable, Sequence
+from datetime import datetime, timedelta
+
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_scraper.protocol import Reading, Window
+
+# Another post can share the time of a page's first or last post, and stand on the next page.
+_TICK = timedelta(seconds=1)
+
+
+def is_before(post: Post, time: datetime | None) -> bool:
+    return time is not None and post.posted is not None and post.posted < time
+
+
+def opens_window(first: Post, window: Window, key: Callable[[Post], Hashable]) -> bool:
+    """Whether the stored posts show that all before `first` is older than the window."""
+    places = [index for index, post in enumerate(window.known) if key(post) == key(first)]
+    return len(places) == 1 and places[0] > 0 and is_before(window.known[places[0] - 1], window.since)
+
+
+def live_reading(posts: Sequence[Post], window: Window, earliest: Post | None) -> Reading:
+    """`earliest` is where the unbroken run of posts begins, or None if that is the thread's own beginning."""
+    if window.since is None:
+        return Reading(list(posts))
+    start = min(window.since, window.look_back or window.since)
+    if earliest and earliest.posted:
+        start = max(start, min(window.since, earliest.posted + _TICK))
+    return Reading([post for post in posts if not is_before(post, start)], start)
+
+
+def file_reading(posts: Sequence[Post], first: Post | None, last: Post) -> Reading:
+    """A file has no gap from `first` (None: the thread's beginning) to `last`, and knows nothing of later posts."""
+    assert last.posted is not None
+    return Reading(list(posts), first.posted + _TICK if first and first.posted else None, last.posted - _TICK)
