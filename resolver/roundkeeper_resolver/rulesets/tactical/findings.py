@@ -1,0 +1,154 @@
+"""What the GM is told of a round, with fixes that are ready to store."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from roundkeeper_resolver.bbcode import own_words
+from roundkeeper_resolver.records.base import nearest
+from roundkeeper_resolver.records.outcomes import Event, Finding, Severity
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.rulings import Accept, Alias, Declare, Draw, Ruling, SetOptions, Void
+from roundkeeper_resolver.rulesets.findings import flag
+from roundkeeper_resolver.rulesets.rolls import roll_line
+from roundkeeper_resolver.rulesets.tactical.fixes import MOST_TARGETS_OFFERED, fixes_for
+from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Act, Combatant, Issue
+from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
+from roundkeeper_resolver.rulesets.tactical.reader.turn import read_turn
+from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, Fault, Source, Step
+from roundkeeper_resolver.rulesets.tactical.turns.turn import LateChange, Turn
+
+_ERRORS = ("over_budget", "attack_after_sprint", "second_swap", "out_of_range", "weapon_jammed", "needs_keyword")
+_WARNINGS = ("needs_ruling", "too_far", "too_many_targets", "too_weak", "illegal_handoff", "unclear_roll")
+_NOTES = ("target_fell", "pinned", "aim_wasted", "nothing_jammed", "handoff_ignored", "unknown_keyword")
+SEVERITIES: dict[str, Severity] = {
+    **dict.fromkeys(_ERRORS, "error"),
+    **dict.fromkeys(_WARNINGS, "warning"),
+    **dict.fromkeys(_NOTES, "note"),
+}
+# Each of these tells how an attack of this round went.
+_GIVE_A_RESULT_AWAY = frozenset({"target_fell", "pinned"})
+_STORY_TO_READ = 1000
+
+
+def about_turn(fighter: Combatant, turn: Turn, speaker: Speaker) -> Iterator[Finding]:
+    yield from _unknown_keywords(speaker)
+    if fighter.start.out:
+        if not turn.shared and (steps := [step for step in turn.steps if not step.voided]):
+            yield _flag("actor_out", fighter.name, steps[0].source, fixes=[Void(actor=fighter.name)])
+        return
+    if turn.undeclared:
+        yield _missing_declaration(turn.undeclared, speaker)
+    for act in fighter.acts:
+        if act.step.fault and not act.step.voided:
+            yield _fault(act, act.step.fault, turn, speaker)
+        yield from (_issue(act, issue, turn, speaker) for issue in act.issues if not issue.params.get("repeated"))
+    yield from (_late_change(fighter.name, change) for change in turn.changes)
+    for roll in fighter.cup.guessed[:1]:
+        yield flag("unclear_roll", fighter.name, roll.source.post, severity="warning", evidence=roll_line(roll.roll))
+
+
+def missing_roll(fighter: Combatant, debt: Event, posts: Sequence[Post]) -> Finding:
+    """One finding for all that a fighter owes, since one ruling settles it all."""
+    name, unfit = fighter.name, [roll_line(roll.roll) for roll in fighter.cup.unfit]
+    return flag(
+        "missing_roll",
+        name,
+        posts[-1].id if posts else None,
+        evidence="; ".join(unfit),
+        fixes=[Draw(actor=name, how="roll"), Draw(actor=name, how="fail"), Draw(actor=name, how="waive")],
+        debt=debt.model_copy(update={"params": debt.params | {"unfit": bool(unfit)}}).as_json(),
+    )
+
+
+def _flag(code: str, actor: str, source: Source, **more: Any) -> Finding:
+    place: dict[str, Any] = {"evidence": source.words, "field": source.field, "span": source.span}
+    return flag(code, actor, source.post, severity=SEVERITIES.get(code), **place, **more)
+
+
+def _issue(act: Act, issue: Issue, turn: Turn, speaker: Speaker) -> Finding:
+    params = {"action": act.step.action, "step": act.number, "targets": list(act.targets), "locked": turn.locked}
+    params |= {key: value for key, value in issue.params.items() if key != "repeated"}
+    return _flag(
+        issue.code,
+        act.actor.name,
+        act.step.source,
+        key=(act.number, act.step, params.get("reason")),
+        fixes=fixes_for(act, issue, speaker),
+        secret=issue.code in _GIVE_A_RESULT_AWAY,
+        **params,
+    )
+
+
+def _fault(act: Act, fault: Fault, turn: Turn, speaker: Speaker) -> Finding:
+    name = act.actor.name
+    offered = fault.candidates or _likely_targets(act.step, speaker)
+    fixes: list[Ruling] = [Declare(actor=name, step=act.number, target=target) for target in offered]
+    if fault.any_will_do:
+        fixes.insert(0, SetOptions(fields={"any_target": "first"}))
+    if fault.word and fault.candidates and not fault.word[-1].isdecimal():
+        fixes.append(Alias(actor=fault.candidates[0], word=fault.word[:200]))
+    return _flag(
+        fault.code,
+        name,
+        act.step.source,
+        key=act.number,
+        fixes=[*fixes, Void(actor=name, step=act.number)],
+        step=act.number,
+        candidates=list(fault.candidates),
+        locked=turn.locked,
+        rolled=turn.locked,
+    )
+
+
+def _likely_targets(step: Step, speaker: Speaker) -> list[str]:
+    others = (name for name, other in speaker.fighters.items() if not other.out and other is not speaker.actor)
+    fitting = (name for name in others if speaker.sees(name) and speaker.is_enemy(name) == (step.action in HOSTILE))
+    return list(islice(fitting, MOST_TARGETS_OFFERED))
+
+
+def _missing_declaration(post: Post, speaker: Speaker) -> Finding:
+    """D1: the story declares nothing, and may suggest what was meant."""
+    name = speaker.actor.name
+    told = read_turn(own_words(post.text).text[-_STORY_TO_READ:], speaker).steps
+    attacks = [step for step in told if step.action in HOSTILE and step.targets and speaker.is_enemy(step.targets[0])]
+    fixes = [Declare(actor=name, action=step.action, target=step.targets[0]) for step in attacks[-1:]]
+    evidence = own_words(post.master_message).text
+    return flag(
+        "missing_declaration", name, post.id, evidence=evidence, fixes=[*fixes, Declare(actor=name, action="pass")]
+    )
+
+
+def _late_change(name: str, change: LateChange) -> Finding:
+    before, after = (_words(steps) for steps in (change.before, change.after))
+    return _flag(
+        "changed_after_roll",
+        name,
+        change.source,
+        key=change.after,
+        fixes=[] if change.supplied else [Accept(actor=name)],
+        supplied=change.supplied,
+        before=before,
+        after=change.source.words if change.supplied else after,
+    )
+
+
+def _words(steps: Sequence[Step]) -> str:
+    return ", ".join(dict.fromkeys(step.source.words for step in steps if step.source.words))
+
+
+def _unknown_keywords(speaker: Speaker) -> Iterator[Finding]:
+    options = speaker.options
+    for word in speaker.actor.keywords:
+        if word not in options.known_keywords:
+            fixes = [SetOptions(fields={"keywords": [*options.keywords, word]})]
+            meant = nearest(word, options.known_keywords)
+            yield flag(
+                "unknown_keyword",
+                speaker.actor.name,
+                key=word,
+                severity="note",
+                fixes=fixes,
+                keyword=word,
+                nearest=meant,
+            )

@@ -1,0 +1,126 @@
+"""The state of a round while it is played, and its record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from roundkeeper_resolver.dice import Dice
+from roundkeeper_resolver.records.outcomes import Event, TraceLine
+from roundkeeper_resolver.rulesets.tactical.rolls.cup import Cup
+from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter, Weapon
+from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
+from roundkeeper_resolver.rulesets.tactical.steps import Step
+
+
+@dataclass(frozen=True)
+class Issue:
+    """A finding's code and parameters."""
+
+    code: str
+    params: dict[str, Any]
+
+
+class RefusedError(Exception):
+    """The step has no effect, for this reason."""
+
+    def __init__(self, code: str, /, **params: Any) -> None:
+        super().__init__(code)
+        self.issue = Issue(code, params)
+
+
+def needs_ruling(reason: str, **params: Any) -> RefusedError:
+    return RefusedError("needs_ruling", reason=reason, **params)
+
+
+@dataclass(eq=False)
+class Combatant:
+    start: TacticalFighter
+    now: TacticalFighter
+    cup: Cup
+    actions: int
+    reactions: int
+    acts: list["Act"] = field(default_factory=list)
+    has_had_turn: bool = False
+    has_swapped: bool = False
+    sprints: bool = False
+    distance_moved: int = 0
+    times_moved: int = 0
+    only_ran_to_cover: bool = False
+    must_save: bool = False
+    asked_about_grapple: bool = False
+    suppressed_by: "Hit | None" = None
+    first_hand: "tuple[bool, tuple[str, ...]] | None" = None  # T18: was it the off-hand, and whom it struck
+    has_used_other_hand: bool = False
+    aim_dice: int = 0
+    run_up_dice: int = 0
+    run_up_declared: bool = False
+    soften_dice: int = 0
+    soften_against: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.start.name
+
+    def set(self, **fields: Any) -> None:
+        self.now = self.now.model_copy(update=fields)
+
+
+@dataclass(eq=False)
+class Act:
+    """A step being played, and how it went."""
+
+    battle: "Battle"
+    actor: Combatant
+    step: Step
+    number: int  # its place in the turn, from 1
+    key: str  # «attack2»: its place among the turn's steps of its sort, which other steps do not shift
+    targets: tuple[str, ...]
+    result: str = "done"
+    accepted: bool = True
+    issues: list[Issue] = field(default_factory=list)
+
+    def report(self, code: str, **params: Any) -> None:
+        self.issues.append(Issue(code, params))
+
+    def trace(self, rule: str, code: str, **params: Any) -> None:
+        self.battle.trace(rule, code, self.actor, post=self.step.source.post, **params)
+
+    def tell(self, code: str, **params: Any) -> None:
+        self.battle.tell(code, self.actor, **params)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """The damage that an attack has a right to."""
+
+    act: Act
+    weapon: Weapon
+    pool: Sequence[Dice]
+    zone: bool = False
+    spare_dice: int = 0  # dice of the pool that count if rolled, and are not asked for
+
+
+@dataclass
+class Blast:
+    """A delayed weapon that has been thrown."""
+
+    hit: Hit
+    times_moved: dict[str, int]  # by target, at the throw
+    missed: set[str]  # those who take half for a failed check
+
+
+@dataclass
+class Battle:
+    options: TacticalOptions
+    fighters: dict[str, Combatant] = field(default_factory=dict)
+    blasts: list[Blast] = field(default_factory=list)
+    covers_asked: set[str] = field(default_factory=set)
+    enemy_lines: dict[str, tuple[int, int]] = field(default_factory=dict)  # by side: its enemies' outermost positions
+    lines: list[TraceLine] = field(default_factory=list)
+    story: list[Event] = field(default_factory=list)  # all that happened: the public view picks from it
+
+    def trace(self, rule: str, code: str, who: Combatant, post: str | None = None, **params: Any) -> None:
+        self.lines.append(TraceLine(rule=rule, code=code, actor=who.name, post=post, params=params))
+
+    def tell(self, code: str, who: Combatant, **params: Any) -> None:
+        self.story.append(Event(code=code, actor=who.name, params=params))

@@ -1,0 +1,122 @@
+"""A played battle as an outcome."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from roundkeeper_resolver.records.outcomes import Declaration, Event, Finding, Outcome, PublicView, WaitingView
+from roundkeeper_resolver.records.rounds import Order
+from roundkeeper_resolver.records.rulings import Announce
+from roundkeeper_resolver.rulesets.findings import flag
+from roundkeeper_resolver.rulesets.tactical.findings import about_turn, missing_roll
+from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle, Combatant
+from roundkeeper_resolver.rulesets.tactical.public import OPEN_FIELDS, Audience
+from roundkeeper_resolver.rulesets.tactical.steps import FOR_THE_GM, ORDERING, Step
+from roundkeeper_resolver.rulesets.tactical.turns.orders import Orders
+from roundkeeper_resolver.rulesets.tactical.turns.table import Table
+from roundkeeper_resolver.rulesets.tactical.turns.turn import Turn
+from roundkeeper_resolver.rulesets.views import ending, name_forms, public_rulings
+
+
+def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outcome:
+    scene, fighters = table.scene, battle.fighters
+    after = {name: fighter.now for name, fighter in fighters.items()}
+    audience = Audience(after.values(), scene.options)
+    debts = {name: audience.debt(fighter) for name, fighter in fighters.items() if fighter.cup.debts}
+    owed = {name: missing_roll(fighters[name], debt, scene.posts[name]) for name, debt in debts.items()}
+    findings = [
+        finding for name in fighters for finding in about_turn(fighters[name], turns[name], table.orders.speaker(name))
+    ]
+    undeclared = {name: None for name, fighter in fighters.items() if _has_not_declared(fighter)}
+    texts = {
+        each.actor: each.text for each in scene.rulings if isinstance(each, Announce) and not after[each.actor].out
+    }
+    next_orders = Orders(replace(scene, fighters=after))
+    next_turns = {name: next_orders.read(text, name) for name, text in texts.items()}
+    finished, winner = ending(after.values())
+    return Outcome(
+        declarations=[row for fighter in fighters.values() for row in _declarations(fighter)],
+        findings=[*findings, *owed.values(), *_unclear_announcements(next_turns, texts, next_orders)],
+        fighters=[fighter.as_json() for fighter in after.values()],
+        waiting_for=[name for name in fighters if name in undeclared or name in debts],
+        finished=finished,
+        winner=winner,
+        trace=battle.lines,
+        next_orders=[Order(actor=name, text=texts[name]) for name, steps in next_turns.items() if steps],
+        says_more=list(dict.fromkeys([*table.orders.unread_posts, *(p for t in turns.values() for p in t.says_more)])),
+        must_settle=[owed[name].id for name, debt in debts.items() if debt.params["defenses"]],
+        public=PublicView(
+            round=scene.file.round,
+            names=name_forms(audience.visible.values()),
+            fighters=audience.fighters(),
+            events=audience.story(battle),
+            rejected=list(_rejected(findings, audience)),
+            sums=audience.sums(battle),
+            rulings=public_rulings(scene.rulings, _ruled_in_public(audience), OPEN_FIELDS),
+            announced=audience.announced(next_turns),
+            finished=finished,
+            winner=winner,
+        ),
+        waiting=_waiting(table, turns, list(undeclared), debts),
+    )
+
+
+def _has_not_declared(fighter: Combatant) -> bool:
+    if fighter.start.out or fighter.start.absent:
+        return False
+    counted = (act for act in fighter.acts if act.accepted or act.step.voided or act.result == "awaits_roll")
+    return not any(act.step.action not in ORDERING - {"handoff"} for act in counted)
+
+
+def _declarations(fighter: Combatant) -> Iterator[Declaration]:
+    for act in fighter.acts:
+        yield Declaration(
+            actor=fighter.name,
+            action=act.step.action,
+            target=next(iter(act.targets), None),
+            targets=list(act.targets),
+            accepted=act.accepted and not fighter.start.out,
+            post=act.step.source.post,
+            result=None if fighter.start.out or act.result == "rejected" else act.result,
+        )
+
+
+def _rejected(findings: Sequence[Finding], audience: Audience) -> Iterator[Event]:
+    """Only a player's, and only by their kind."""
+    errors = ((each.code, each.actor) for each in findings if each.severity == "error")
+    for code, name in dict.fromkeys(errors):
+        if name in audience.visible and not audience.visible[name].npc:
+            yield Event(code=code, actor=name)
+
+
+def _ruled_in_public(audience: Audience) -> set[str]:
+    """The GM's orders to their own NPCs are no news."""
+    return {name for name, fighter in audience.visible.items() if not fighter.npc}
+
+
+def _unclear_announcements(
+    turns: Mapping[str, Sequence[Step]], texts: Mapping[str, str], orders: Orders
+) -> Iterator[Finding]:
+    """Once for each text that the summary cannot tell in full."""
+    told = {texts[name] for name, steps in turns.items() if steps}
+    unclear = {
+        texts[name]: name
+        for name, steps in reversed(list(turns.items()))
+        if texts[name] not in told
+        or not (orders.speaker(name).actor.npc or orders.speaker(name).actor.absent)
+        or any(step.fault or step.action in FOR_THE_GM for step in steps)
+    }
+    for text, name in unclear.items():
+        yield flag("unclear_announcement", name, key=text, severity="warning", evidence=text)
+
+
+def _waiting(table: Table, turns: Mapping[str, Turn], undeclared: list[str], debts: Mapping[str, Event]) -> WaitingView:
+    """It is told from the round's start, since the round's results are not public yet."""
+    scene = table.scene
+    audience = Audience(scene.fighters.values(), scene.options)
+    return WaitingView(
+        round=scene.file.round,
+        names=name_forms(audience.visible.values()),
+        awaited=[name for name in undeclared if name in audience.visible and not audience.visible[name].npc],
+        debts=[debt for name, debt in debts.items() if name in audience.visible],
+        announced=audience.announced({name: turn.steps for name, turn in turns.items()}),
+    )

@@ -1,0 +1,1 @@
+"""From a player's Russian to steps: words, then clauses, then what each clause says, then the whole turn."""

@@ -1,0 +1,175 @@
+"""Clauses that attack, or lay hands on someone. Each function gives None for a clause that is not its own."""
+
+from dataclasses import replace
+
+from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, MOVING, Clause
+from roundkeeper_resolver.rulesets.tactical.reader.lexicon import things
+from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, reactions_spent
+from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, stranger
+from roundkeeper_resolver.rulesets.tactical.reader.tokens import Token
+from roundkeeper_resolver.rulesets.tactical.sheet.arms import Kind
+from roundkeeper_resolver.rulesets.tactical.steps import Action, Step
+
+_BARE_HANDED = frozenset({"ногой", "головой", "лбом", "коленом", "плечом", "зубами", "корпусом"})
+_LIGHT_DEEDS = frozenset({"draw", "discharge"})  # «беру в захват», «пускаю реакцию на…»
+
+
+def juggle(clause: Clause, context: Context) -> Said | None:
+    grenade = any(token.grenade and token.preposition in (None, "по", "на") for token in clause.tokens)
+    owns_one = any(weapon.delayed for weapon in context.speaker.actor.weapons)
+    returns = clause.has("throw") and clause.has("back")
+    handles = clause.has("juggle") or (not owns_one and (clause.strange_verbs or clause.has("seize", "draw", "strike")))
+    if grenade and (returns or handles):
+        return Said([Step("juggle", context.aim(clause).targets)], everything=True)
+    return None
+
+
+def manoeuvre(clause: Clause, context: Context) -> Said | None:
+    action = _manoeuvre_action(clause, context)
+    if action is None or clause.strange_verbs:
+        return None
+    aim = context.aim(clause, (*AT, "у", "с")) or Aim(fault=stranger(clause, context.speaker))
+    if action == "disarm" and not aim and clause.names:
+        aim = Aim(tuple(name for token in clause.names if token.mention for name in token.mention.candidates)[:1])
+    if not aim and clause.strange_nouns:
+        return None
+    explained = {"grapple", "seize", "disarm", "snatch", "unbalance", "knock", "fell", "strike", *_LIGHT_DEEDS}
+    return Said([Step(action, aim.targets, aim.fallbacks, fault=aim.fault)], explained)
+
+
+def _manoeuvre_action(clause: Clause, context: Context) -> Action | None:
+    if clause.has("grapple"):
+        return None if clause.has("snatch", "leave", "retreat") else "grapple"
+    if clause.has("disarm") or (clause.has("snatch") and _takes_a_weapon(clause, context)):
+        return "disarm"
+    if clause.has("unbalance") or (clause.has("knock", "fell") and clause.has("ground") and not clause.strange_nouns):
+        return "unbalance"
+    if any(token.preposition in (None, "в", "во") for token in _people(clause)) and not clause.weapons:
+        if clause.has("seize") and all(token.preposition == "за" for token in clause.strange_nouns):
+            return "grapple"
+        if clause.has("knock") and not clause.strange_nouns:
+            return "unbalance"
+    return None
+
+
+def _people(clause: Clause) -> list[Token]:
+    return [token for token in clause.tokens if token.mention or token.pronoun]
+
+
+def _takes_a_weapon(clause: Clause, context: Context) -> bool:
+    """«Выхватываю нож» draws one's own; «выхватываю нож у Орка» and «выбиваю нож» take another's."""
+    owners = [name for token in clause.names if token.mention for name in token.mention.candidates[:1]]
+    theirs = things(tuple(weapon.name for name in owners for weapon in context.speaker.fighters[name].weapons))
+    armed = clause.weapons or clause.has("arm") or any(theirs.named(token.key) for token in clause.strange_nouns)
+    return bool(armed) and (bool(_people(clause)) or not clause.has("draw"))
+
+
+def suppress(clause: Clause, context: Context) -> Said | None:
+    pins = clause.has("pin") and (clause.has("shoot", "burst") or bool(clause.weapons))
+    if not (clause.has("suppress") or pins):
+        return None
+    aim = context.aim(clause) or Aim(fault=stranger(clause, context.speaker))
+    if not aim and clause.strange_nouns:
+        return None
+    step = Step("suppress", aim.targets, weapon=_weapon(clause), fault=aim.fault)
+    return Said([step], {"suppress", "pin", *ATTACKING})
+
+
+def attack(clause: Clause, context: Context) -> Said | None:
+    aim = context.aim(clause)
+    if not _is_attack(clause, context, aim):
+        return None
+    aim = aim or Aim(fault=stranger(clause, context.speaker))
+    objects = [token for token in clause.strange_nouns if not _is_tool(token) and not token.may_be("anim")]
+    thrown = clause.has("throw") and not clause.has("strike", "shoot", "cut")
+    if thrown and not clause.weapons and (objects or not (aim or _people(clause) or context.named)):
+        return None
+    if not aim and (any(token.preposition in AT for token in objects) or (thrown and not _may_be_thrown(clause))):
+        return None
+    action: Action = "burst" if clause.has("burst") else "volley" if clause.has("volley") else "attack"
+    step = Step(action, aim.targets, aim.fallbacks, weapon=_weapon(clause), kind=_kind(clause), fault=aim.fault)
+    step = _with_hands(step, clause, context)
+    before = [Step("move", run_up=True)] if clause.has("run_up") else []
+    before += [Step("aim", amount=reactions_spent(clause))] if clause.has("aim") else []
+    twice = clause.has("twice") or any(token.count == 2 for token in _counts_before(clause, "раза", "удара", "атаки"))
+    # «Бросаюсь на Орка с мечом» is one deed, and «стреляю на бегу» may hide a second.
+    explained = {*ATTACKING, *_LIGHT_DEEDS, "run_up", "aim", "lessen", *(MOVING if clause.says("атаку") else ())}
+    loose = any(token.preposition is None and token.follows is None for token in objects)
+    return Said([*before, *[step] * (1 + twice)], explained, doubtful=loose and not aim.fault)
+
+
+def _is_attack(clause: Clause, context: Context, aim: Aim) -> bool:
+    if clause.strange_verbs:
+        # Any verb will do with «очередью» or «мечом», if an enemy is its object.
+        means = [*clause.with_cue("burst", "volley"), *(token for token in clause.weapons if token.is_("ablt"))]
+        struck = [
+            token for token in clause.names if token.mention and ("acc" in token.mention.cases or token.preposition)
+        ]
+        return bool(means and struck and aim.targets) and all(map(context.speaker.is_enemy, aim.targets))
+    if clause.has("spell"):
+        return any(context.speaker.actor.weapon(token.weapon or "") for token in clause.weapons)
+    if any(not token.cues & {*ATTACKING, "light", "aim", "run_up", "draw", "move"} for token in clause.verbs):
+        return False
+    if clause.has("move") and clause.verbs and not clause.says("атаку") and not clause.has("run_up"):
+        return False
+    if clause.cues & ATTACKING == {"discharge"}:
+        return bool(aim) and not clause.strange_nouns and not clause.has("aim")
+    if clause.has(*ATTACKING):
+        return not (clause.has("throw") and clause.has("rolls") and not aim) and not _is_roll_talk(clause, aim)
+    used = not clause.has("swap", "stow", "aim", *MOVING) and (not clause.has("draw") or clause.says("достать"))
+    return bool(aim and clause.weapons and used)
+
+
+def _is_roll_talk(clause: Clause, aim: Aim) -> bool:
+    """«Бросок защиты от Орка», «урон за выстрел», «бросок атаки ниже»."""
+    doing = any(token.cues & ATTACKING - {"throw"} for token in clause.verbs)
+    return not doing and (clause.tokens[0].cues >= {"rolls"} or (clause.says("бросок", "броски") and not aim))
+
+
+def _may_be_thrown(clause: Clause) -> bool:
+    return not clause.weapons or any(token.grenade for token in clause.weapons)
+
+
+def _is_tool(token: Token) -> bool:
+    """«Стулом», «из рогатки»."""
+    with_it = token.preposition is None and (token.is_("ablt") or token.key in _BARE_HANDED)
+    return with_it and (not token.cues or token.key in _BARE_HANDED) and token.noun
+
+
+def _weapon(clause: Clause) -> str | None:
+    """A weapon that follows a name with «с» is the target's: «орка с топором»."""
+    for place, token in enumerate(clause.tokens):
+        describes = token.preposition in ("с", "со") and place > 1 and clause.tokens[place - 2].mention
+        if token.weapon and not describes:
+            return token.weapon
+    return next((token.lemma for token in clause.tokens if _is_tool(token)), None)
+
+
+def _kind(clause: Clause) -> Kind | None:
+    if clause.has("shoot") or (clause.has("throw") and not clause.has("strike", "cut")):
+        return "ranged"
+    return "melee" if clause.has("cut") else None
+
+
+def _with_hands(step: Step, clause: Clause, context: Context) -> Step:
+    weapons = list(dict.fromkeys(token.weapon for token in clause.weapons))
+    pair = any(
+        first.count == 2 and (second.cues & {"hand", "arm"} or second.weapon)
+        for first, second in zip(clause.tokens, clause.tokens[1:], strict=False)
+    )
+    held = {context.speaker.actor.offhand, *(weapon.name for weapon in context.speaker.actor.weapons[:1])}
+    each = clause.has("hand") and clause.says("каждой")
+    if pair or each or (len(weapons) == 2 and set(weapons) == held) or (clause.has("both") and clause.says("парным")):
+        return replace(step, hand="both", weapon=None)
+    if len(weapons) > 1 and step.weapon and not clause.says("с", "со"):
+        return replace(step, weapon=" + ".join(filter(None, weapons)))
+    second = any(
+        token.key in ("левой", "второй", "другой") and token.preposition in (None, "с") for token in clause.tokens
+    )
+    if second and not step.weapon and (clause.has("hand") or clause.says("левой")):
+        return replace(step, hand="off")
+    return step
+
+
+def _counts_before(clause: Clause, *keys: str) -> list[Token]:
+    return [first for first, second in zip(clause.tokens, clause.tokens[1:], strict=False) if second.key in keys]

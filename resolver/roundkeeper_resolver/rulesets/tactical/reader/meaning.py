@@ -1,0 +1,44 @@
+"""What the readers of single clauses share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from roundkeeper_resolver.rulesets.tactical.reader.clauses import Clause
+from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, aim_of
+from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
+from roundkeeper_resolver.rulesets.tactical.steps import ALL, Step
+
+
+@dataclass(frozen=True)
+class Said:
+    """A clause's steps. A cue of a deed that they do not explain goes to the GM as well."""
+
+    steps: list[Step]
+    explained: set[str] = field(default_factory=set)
+    everything: bool = False
+    doubtful: bool = False  # it also names a thing that no step accounts for
+
+
+@dataclass
+class Context:
+    speaker: Speaker
+    named: tuple[str, ...] = ()  # whom the turn named last: the meaning of «его»
+
+    def aim(self, clause: Clause, prepositions: Sequence[str | None] = AT) -> Aim:
+        aim = aim_of(clause, self.speaker, prepositions, self.named)
+        pronoun = any(token.pronoun and token.preposition in prepositions for token in clause.tokens)
+        return Aim(self.named) if not aim and pronoun and self.named else aim
+
+
+def reactions_spent(clause: Clause) -> int | None:
+    """«На две реакции», «всеми реакциями», «+2 кости». None is one."""
+    count = None
+    for place, token in enumerate(clause.tokens):
+        if "reaction" in token.cues or token.lemma in ("кость", "куб", "кубик", "раз"):
+            before = clause.tokens[max(place - 2, 0) : place]
+            count = next((other.count for other in before if other.count), count)
+            if not count and (any("all" in other.cues for other in before) or token.key in ("реакции", "реакциями")):
+                count = ALL if token.key != "реакции" or clause.has("all") else None
+    digits = [token.count for token in clause.tokens if token.key.isdecimal()]
+    count = count or (2 if clause.has("twice") else digits[0] if len(digits) == 1 and not clause.names else None)
+    return None if count == 1 else count

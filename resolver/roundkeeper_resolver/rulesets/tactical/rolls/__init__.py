@@ -1,0 +1,1 @@
+"""Which roll is for which step, and what stands in for a roll that is absent."""

@@ -1,0 +1,143 @@
+"""One fighter's dice for a round: rolled on the forum, drawn from the seed, or owed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Literal
+
+from roundkeeper_resolver.dice import Dice, draw
+from roundkeeper_resolver.rulesets.tactical.rolls.dealing import Dealt
+from roundkeeper_resolver.rulesets.tactical.rolls.thrown import D10, Thrown
+
+_TIE_BREAKS = 8
+
+
+class Settled(Enum):
+    """What stands in for a roll that is neither made nor drawn."""
+
+    OWED = "owed"
+    FAILED = "fail"
+    WAIVED = "waive"
+
+
+@dataclass(frozen=True)
+class Debt:
+    purpose: Literal["check", "damage", "defense", "save"]
+    dice: str = "1d10"
+    step: int | None = None
+    attacker: str | None = None
+    more: bool = False  # a part of it is rolled
+
+
+class Cup:
+    """A drawn die depends on the seed, the fighter and its own purpose, and on nothing else in the round."""
+
+    def __init__(self, name: str, seed: str, dealt: Dealt, missing: Settled | None) -> None:
+        self._name, self._seed, self._dealt = name, seed, dealt
+        self._missing = missing  # None: they are drawn
+        self._drawn_damage: set[int] = set()
+        self._named_defenses: dict[str, list[int]] = {}
+        self._defenses: list[int] = []
+        for roll in dealt.labelled["defense"]:
+            if len(roll.names) == 1 or len(roll.names) == len(roll.faces):
+                for attacker, face in zip(roll.names * len(roll.faces), roll.faces, strict=False):
+                    self._named_defenses.setdefault(attacker, []).append(face)
+            else:
+                self._defenses += roll.faces
+        self.debts: list[Debt] = []
+        self.guessed: list[Thrown] = []  # unlabelled rolls that were used, and could have been meant otherwise
+
+    @property
+    def unfit(self) -> list[Thrown]:
+        return self._dealt.unfit
+
+    def draw(self, purpose: str, count: int, sides: int = D10) -> list[int]:
+        return draw(self._seed, f"{self._name}/{purpose}", count, sides)
+
+    def tie_break(self) -> list[int]:
+        """The fighter's own d10 if they rolled one, and more for as long as the tie holds."""
+        rolled = [roll.faces[0] for roll in self._dealt.labelled["initiative"][:1]]
+        return [*rolled, *self.draw("initiative", _TIE_BREAKS)[len(rolled) :]]
+
+    def check(self, step: int, key: str, count: int) -> list[int] | Settled:
+        rolls = self._dealt.checks[step]
+        while sum(len(roll.faces) for roll in rolls) < count and self._dealt.loose_checks:
+            rolls.append(self._dealt.loose_checks.pop(0))
+        faces = [face for roll in rolls for face in roll.faces][:count]
+        if len(faces) == count or self._missing is None:
+            return faces + self.draw(f"check/{key}", count)[len(faces) :]
+        return self._lacking(Debt("check", f"{count - len(faces)}d10", step, more=bool(faces)))
+
+    def damage(
+        self, step: int, key: str, pool: Sequence[Dice], count: int, *, spare: int = 0, needed: bool = True
+    ) -> list[int] | Settled:
+        """T8: the first `count` dice rolled, of those that the attack has a right to."""
+        rolls, loose = self._dealt.damage[step], self._dealt.loose_damage
+        while _counted(rolls, pool)[1] and len(_counted(rolls, pool)[0]) < max(count, 1) and loose:
+            rolls.append(loose.pop(0))
+        faces, unrolled = _counted(rolls, pool)
+        if len(faces) >= count or (faces and len(faces) + spare >= count):
+            return faces[:count]
+        if (total := _whole_total(rolls, pool, count)) is not None:
+            return [total]
+        if self._missing is None:
+            self._drawn_damage.add(step)
+            drawn = [self.draw(f"damage/{key}/d{dice.sides}", dice.count, dice.sides) for dice in unrolled]
+            return [*faces, *(face for group in drawn for face in group)][:count]
+        if not needed:
+            return self._missing
+        self._dealt.unfit += [roll for roll in rolls if not _counted([roll], pool)[0] and roll not in self.unfit]
+        return self._lacking(Debt("damage", " + ".join(map(str, unrolled)), step, more=bool(faces)))
+
+    def drew_damage(self, step: int) -> bool:
+        return step in self._drawn_damage
+
+    def defense(self, attacker: str, key: str, *, needed: bool = True) -> int | Settled:
+        """Defences meet the attacks in order, unless they name the attacker."""
+        if faces := self._named_defenses.get(attacker) or self._defenses:
+            return faces.pop(0)
+        if not needed:
+            return Settled.WAIVED
+        return self._one_d10(f"defense/{attacker}/{key}", Debt("defense", attacker=attacker))
+
+    def save(self) -> int | Settled:
+        rolls = self._dealt.labelled["save"]
+        return rolls[0].faces[0] if rolls else self._one_d10("save", Debt("save"))
+
+    def _one_d10(self, purpose: str, debt: Debt) -> int | Settled:
+        if self._dealt.unlabelled:
+            roll = self._dealt.unlabelled.pop(0)
+            self.guessed += [roll] if roll in self._dealt.doubtful else []
+            self._defenses += roll.faces[1:]
+            return roll.faces[0]
+        return self.draw(purpose, 1)[0] if self._missing is None else self._lacking(debt)
+
+    def _lacking(self, debt: Debt) -> Settled:
+        # One damage roll serves all the targets of a step, and each attack needs a defence of its own.
+        if self._missing is Settled.OWED and (debt.purpose == "defense" or debt not in self.debts):
+            self.debts.append(debt)
+        return self._missing or Settled.OWED
+
+
+def _counted(rolls: Sequence[Thrown], pool: Sequence[Dice]) -> tuple[list[int], list[Dice]]:
+    """The faces that the pool has a right to, in the order rolled, and what is left of the pool."""
+    rights: Counter[int] = Counter()
+    for dice in pool:
+        rights[dice.sides] += dice.count
+    faces = []
+    for roll in rolls:
+        if roll.dice:
+            taken = roll.faces[: rights[roll.dice.sides]]
+            rights[roll.dice.sides] -= len(taken)
+            faces += taken
+    return faces, [Dice(count, sides) for sides, count in rights.items() if count]
+
+
+def _whole_total(rolls: Sequence[Thrown], pool: Sequence[Dice], count: int) -> int | None:
+    """A page that shows only a roll's total tells enough if every die of it counts."""
+    if len(rolls) != 1 or rolls[0].roll.faces or (dice := rolls[0].dice) is None or rolls[0].roll.total is None:
+        return None
+    total = rolls[0].roll.total - dice.bonus
+    fits = dice.count == count and all(each.sides == dice.sides for each in pool)
+    return total if fits and count <= total <= count * dice.sides else None

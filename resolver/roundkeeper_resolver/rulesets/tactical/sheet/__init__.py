@@ -1,0 +1,1 @@
+"""A fighter, their weapons and the options of a fight."""

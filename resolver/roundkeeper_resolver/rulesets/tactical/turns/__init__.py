@@ -1,0 +1,1 @@
+"""From posts, orders and rulings to the steps of each turn."""
