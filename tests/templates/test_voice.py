@@ -72,6 +72,11 @@ def test_the_end_of_the_fight(sides, face, words):
     assert (words in text, "s3cr3t" in text, "Срок" in text) == (True, True, False)
 
 
+def test_armor_is_not_said_to_save_someone_who_falls():
+    text = summary(post("Бьорн", "Атакую Клаву", d10(6)), post("Ульф", "Атакую Клаву", d10(9)))
+    assert "Клаву, но не пробивает броню." in text
+
+
 def test_the_losses_follow_the_gms_last_word():
     rulings = [
         {"kind": "change", "actor": name, "fields": {"out": name == "Петя"}, "when": "end"} for name in ("Вася", "Петя")
