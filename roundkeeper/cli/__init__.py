@@ -66,7 +66,7 @@ def _add_help(command: Any, name: str, texts: dict[str, dict[str, str]]) -> None
 def _usage_fault(error: Any, texts: dict[str, str]) -> str:
     context, parameter = getattr(error, "ctx", None), getattr(error, "param", None)
     fault = texts.get(type(error).__name__, texts["other"])
-    name = parameter.get_error_hint(context) if parameter else getattr(error, "option_name", "")
+    name = parameter.get_error_hint() if parameter else getattr(error, "option_name", "")
     if unknown := re.match(r"No such command '(.*?)'", str(error)):
         fault, name = texts["NoSuchCommand"], unknown[1]
     hint = texts["hint"].format(command=context.command_path if context else "roundkeeper")

@@ -16,19 +16,10 @@ _LINES_ABOVE_HEADER = 30
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 # Columns that a GM keeps for themselves. Any other unknown header may be a misspelt one, and is refused.
 _IGNORED = {
-    "№",
-    "#",
-    "n",
-    "no",
-    "номер",
-    "id",
-    "заметки",
-    "примечание",
-    "примечания",
-    "комментарий",
-    "notes",
-    "comment",
+    *("№", "номер", "заметки", "примечание", "примечания", "комментарий", "комментарии", "описание", "ссылка"),
+    *("n", "no", "id", "note", "notes", "comment", "comments", "remarks", "description", "link"),
 }
+_TOTALS = {"итого", "итог", "всего", "сумма", "total", "sum"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,10 @@ def read_table(text: str, columns: Columns) -> list[Row]:
     if header is None:
         raise BadInputError("roster.no_header")
     layout = _layout(header, fields)
-    return [row for line, cells in lines if any(cells) and cells != header and (row := _row(line, cells, layout)).cells]
+    rows = [row for line, cells in lines if cells != header and (row := _row(line, cells, layout)).cells]
+    if rows and _header_key(next(iter(rows[-1].cells.values()))) in _TOTALS:
+        rows.pop()
+    return rows
 
 
 def write_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -65,7 +65,9 @@ def test_the_example_config_is_valid():
 def test_a_roster_reads_the_same_however_it_was_saved(table, encoding, separator):
     clean = roster(table)
     saved = (
-        "Бой на мосту, состав;;\n\n" + ROSTER.replace("Имя;", " ИМЯ ;").replace("Ульф;Север", " Ульф ;СЕВЕР") + ";;;\n"
+        "Бой на мосту, состав;;\n\n"
+        + ROSTER.replace("Имя;", " ИМЯ ;").replace("Ульф;Север", " Ульф ;СЕВЕР")
+        + ";;;\nИтого;;;32;5;2\n"
     )
     (table.folder / "bridge.csv").write_bytes(saved.replace(";", separator).replace("\n", "\r\n").encode(encoding))
     assert roster(table) == clean

@@ -48,11 +48,18 @@ class Record(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
-        if isinstance(data, dict) and not data.keys() <= (known := cls.__pydantic_fields__.keys()):
+    def _check_keys(cls, data: Any) -> Any:
+        """An unknown key is refused. A null for an optional one is the same as leaving it out."""
+        if not isinstance(data, dict):
+            return data
+        known = cls.__pydantic_fields__
+        if not data.keys() <= known.keys():
             key = str(next(key for key in data if key not in known))
             raise invalid("invalid.unknown_key", key=key, nearest=nearest(key, known))
-        return data
+        nulls = [key for key, value in data.items() if value is None and known[key].default is not None]
+        if not nulls:
+            return data
+        return {key: value for key, value in data.items() if key not in nulls or known[key].is_required()}
 
     @classmethod
     def parse(cls, data: object, *, place: str = "") -> Self:
