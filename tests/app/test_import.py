@@ -1,0 +1,81 @@
+"""A fight on dm.am whose GM gives no password, and pastes the room instead."""
+
+import pytest
+
+from tests.app.table import accepted, codes
+
+HEADING = "Мост | ходы игроков | Бой\n"
+BJORN = """
+Бьорн bjorn77
+01.12.2026 14:00
++ = -
+Бьорн поднял топор.
+Результаты бросков:
+1) 1D10 + 2: 7 + 2 = 9 # по Клаве
+Сообщение мастеру:
+Атакую Клаву
+{number}
+"""
+ULF = """
+Ульф ulf
+01.12.2026 14:05
+=
+Ульф оглянулся.
+Сообщение мастеру:
+Пропускаю ход
+{number}
+"""
+VASYA = ULF.replace("Ульф ulf", "Вася vasya").replace("14:05", "14:10").replace("Ульф", "Вася")
+
+
+def paste(table, *posts):
+    page = HEADING + "".join(post.format(number=number) for number, post in enumerate(posts, 1)) + "Вверх\n"
+    (table.folder / "room.txt").write_text(page, encoding="utf-8")
+    return table.json("import", "bridge", table.folder / "room.txt")
+
+
+@pytest.fixture
+def offline(table):
+    table.settings["forums"]["home"] = {"engine": "dm2", "url": table.url}
+    table.configure(rooms=[f"{table.url}/Session.aspx?module=1&room=1"], game=None, publish=None)
+    yield table
+    assert table.board.requests == []
+
+
+def test_a_second_import_adds_nothing(offline):
+    assert paste(offline, BJORN, ULF)["added"] == 2
+    again = paste(offline, BJORN, ULF)
+    assert (again["added"], again["changed"]) == (0, 0)
+    assert accepted(offline.poll()) == [("Бьорн", "attack", "Клава"), ("Ульф", "pass", None)]
+
+
+def test_a_deletion_is_inferred_only_inside_what_was_pasted(offline):
+    paste(offline, BJORN, ULF, VASYA)
+    paste(offline, VASYA)
+    assert len(accepted(offline.status())) == 3
+    paste(offline, BJORN, VASYA)
+    assert [actor for actor, _, _ in accepted(offline.status())] == ["Бьорн", "Вася"]
+
+
+def test_an_older_copy_does_not_undo_an_edit(offline):
+    edited = ULF.replace("Пропускаю ход", "Помогаю Бьорну\nОтредактировано 01.12.2026 в 14:07")
+    for version in (ULF, edited, ULF):
+        paste(offline, BJORN, version)
+    assert ("Ульф", "assist", "Бьорн") in accepted(offline.status())
+
+
+def test_the_pasted_summary_ends_the_round(offline):
+    paste(offline, BJORN, ULF)
+    marker = offline.approve("--force").out.split()[-1]
+    summary = f"\nDungeonMaster WarDog\n01.12.2026 14:08\nКлава пала.\n{marker}\n{{number}}\n"
+    assert paste(offline, BJORN, ULF, summary, VASYA)["round"] == 2
+    assert (accepted(offline.status()), codes(offline.status())) == ([("Вася", "pass", None)], [])
+
+
+def test_a_file_with_no_posts_changes_nothing(offline):
+    before = paste(offline, BJORN)
+    (offline.folder / "menu.txt").write_text("Главная\nФорум\n", encoding="utf-8")
+    run = offline.run("import", "bridge", offline.folder / "menu.txt")
+    assert run.status == 2
+    assert "menu.txt" in run.err
+    assert offline.status()["draft_id"] == before["draft_id"]
