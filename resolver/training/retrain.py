@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from roundkeeper_resolver.conduct.features import features, scale
 from roundkeeper_resolver.conduct.model import FORBIDDEN, TOPICS, WEIGHT_UNIT, WEIGHTS_FILE, Model, pack, unpack
@@ -77,7 +78,8 @@ def _regression(matrix: Any, chosen: NDArray[np.bool_]) -> tuple[NDArray[np.floa
 
 def main() -> None:
     examples = load_examples()
-    model = train(examples)
+    with threadpool_limits(1):  # threads add up in another order, which changes the last digits
+        model = train(examples)
     weights = {name: unpack(row) for name, row in model.weights.items()}
     saved = {"fingerprint": model.fingerprint, "bias": model.bias, "weights": weights}
     packed = gzip.compress(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), mtime=0)

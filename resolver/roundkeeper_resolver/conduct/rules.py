@@ -27,6 +27,7 @@ _PRAYER = re.compile(
 _LONG_ORDERS = 30
 _VERY_LONG_ORDERS = 45
 _FEWEST_COMMANDS = 3
+_FILLERS = frozenset({"помнишь", "помните", "знаешь", "знаете", "понимаешь", "видишь", "слышишь", "прости", "извини"})
 _COMMAND_ENDING = re.compile(r"..(?:[ийь]|те|шь|[еи]м)(?:с[яь])?$")
 
 
@@ -65,7 +66,7 @@ def _speeches(sentences: Sequence[Sentence]) -> Iterator[list[Word]]:
 
 
 def _gives_orders(speech: Sequence[Word]) -> bool:
-    """Orders go to one's own side: a taunt or a prayer may be as long as it likes."""
+    """It is addressed to one's own side, and one word in twenty at least is a command."""
     to_allies = any(
         word.text == "<ally>" or (word.text.endswith(("те", "тесь")) and _is_command(word)) for word in speech
     )
@@ -75,7 +76,7 @@ def _gives_orders(speech: Sequence[Word]) -> bool:
 
 def _is_command(word: Word) -> bool:
     """«бей», «держать строй», «ты идёшь слева» or «заходим с тыла»."""
-    if not _COMMAND_ENDING.search(word.text):
+    if word.text in _FILLERS or not _COMMAND_ENDING.search(word.text):
         return False
     reading = analyses(word.text)[0]
     if reading.has("INFN"):
