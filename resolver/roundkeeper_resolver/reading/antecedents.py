@@ -41,7 +41,7 @@ def _only_one_suits(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> bool
 
 
 def _fighters(clause: Clause) -> Iterator[Object]:
-    return (each for each in objects_of(clause, head_of(clause)) if not each.stranger and not each.place.under)
+    return (each for each in objects_of(clause, head_of(clause)) if not each.stranger)
 
 
 def _approached(clause: Clause) -> Iterator[Term]:
@@ -51,7 +51,8 @@ def _approached(clause: Clause) -> Iterator[Term]:
     closing_in = head.among(lexicon.APPROACHING, {"мстить", "отомстить"})
     for each in _fighters(clause):
         goal = each.place.preposition in ("к", "ко") and not head.among({"отступать", "отходить", "обращаться"})
-        if goal or (closing_in and each.place.preposition in ("на", "в", "над", "") and "nom" not in each.term.cases):
+        faced = closing_in and each.place.preposition in ("на", "в", "над", "") and "nom" not in each.term.cases
+        if (goal or faced) and not each.place.under:
             yield each.term
 
 
@@ -62,7 +63,7 @@ def _spoken_of(clause: Clause) -> Iterator[Term]:
 
 def _concerned(clause: Clause, claim: Claim, pronoun: bool) -> Iterator[Term]:
     """The owner in «меч Свена мне нужен, подбираю», and who gains in «отвлекаю врага для Хельги, это помощь»."""
-    describes = clause.terms[0].tagged("PRTF") or clause.terms[0].among({"который", "что"})
+    describes = clause.terms[0].tagged("PRTF", "ADJF") or clause.terms[0].among({"который", "что"})
     for each in _fighters(clause):
         preposition, owned = each.place.preposition, each.place.owned
         owns = describes or preposition in lexicon.SOURCES or (owned is not None and not owned.among(lexicon.CAUSES))

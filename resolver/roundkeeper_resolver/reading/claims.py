@@ -57,9 +57,10 @@ def claim_of(clause: Clause, inherited: Action | None, cast: Cast) -> Claim | No
 def head_of(clause: Clause) -> Term | None:
     """The word that tells the action: «бью», «хочу УДАРИТЬ», «иду на ПОМОЩЬ», «УДАР по Клаве»."""
     verb = clause.verb
-    if verb and (verb.among(lexicon.NOT_DOING) or verb.lemma in lexicon.ACTIONS):
+    light = verb is None or verb.among(lexicon.LIGHT, lexicon.CANCELLING) or clause.has({"засчитать", "записать"})
+    if verb and (verb.lemma in lexicon.ACTIONS or (verb.among(lexicon.NOT_DOING) and not light)):
         return verb
-    if verb and not verb.among(lexicon.LIGHT, lexicon.CANCELLING):
+    if verb and not light:
         return next((term for term in clause.terms if term.tagged("INFN") and term.lemma in lexicon.ACTIONS), verb)
     cancelling = clause.has(lexicon.CANCELLING)
     before = None
@@ -94,7 +95,7 @@ def _is_denied(clause: Clause, head: Term) -> bool:
 
 
 def _denial(clause: Clause, head: Term, action: Action | None, objects: Sequence[Object], cast: Cast) -> Claim | None:
-    idle = head.among(lexicon.DOING) and (clause.has({"ничего", "ничто"}, lexicon.TURNS) or head.tagged("intr"))
+    idle = clause.has(lexicon.DOING) and (clause.has({"ничего", "ничто"}, lexicon.TURNS) or len(clause.terms) <= 3)
     if action is None and (idle or (head.among(lexicon.CANCELLING) and clause.has({"раж", "бонус"}))):
         return Claim(clause, "pass", force="hint", head=head)
     aims = aims_of([each.affirmed() for each in objects], action, head, cast)
@@ -130,6 +131,8 @@ def _by_object(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast
         return Claim(clause, "pickup", bodies, head=head)
     if head.among(lexicon.HARMLESS) or (head.tagged("GRND", "past") and not head.among(lexicon.LIGHT)):
         return None
+    if head.tagged("VERB") and not head.among(lexicon.LIGHT) and clause.has_tag("INFN"):
+        return None  # «уговариваю Гуннара сдаться»
     aims = aims_of(objects, None, head, cast)
     if not any(aim.rank == DIRECT and aim.names for aim in aims) and (owners := _looted(clause, objects, cast)):
         return Claim(clause, "pickup", owners, head=head)

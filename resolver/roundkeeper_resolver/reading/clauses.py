@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.names import Roster
@@ -13,7 +14,7 @@ _OPENERS = (lexicon.LINKS | lexicon.SUBORDINATING | {"если", "при", "по
 _LEAD_INS = lexicon.LINKS | lexicon.SUBORDINATING | {"как", "так"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Clause:
     terms: tuple[Term, ...]  # never empty; they begin with the conjunctions that link it to the clause before
     question: bool = False
@@ -23,9 +24,13 @@ class Clause:
     def span(self) -> tuple[int, int]:
         return self.terms[0].word.start, self.terms[-1].end
 
-    @property
+    @cached_property
     def verb(self) -> Term | None:
         return next((term for term in self.terms if term.tagged("VERB")), None)
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(word for term in self.terms for word in (term.key, term.lemma))
 
     @property
     def added(self) -> bool:
@@ -33,7 +38,7 @@ class Clause:
         return self.terms[0].among(lexicon.ADDING)
 
     def has(self, *lists: Set[str]) -> bool:
-        return any(term.among(*lists) for term in self.terms)
+        return not all(map(self._words.isdisjoint, lists))
 
     def has_tag(self, *tags: str) -> bool:
         return any(term.tagged(*tags) for term in self.terms)
@@ -88,14 +93,49 @@ def _clauses(sentence: Sequence[Term], marks: str) -> list[Clause]:
         if (carried := runs[-1].cut_before(term)) is not None:
             runs.append(_Run(carried))
         runs[-1].add(term)
-    if len(runs) > 1 and not runs[-1].has_content and runs[-1].terms[0].attached:  # «Васю потом»
-        runs[-2].terms += runs[-1].terms
-        del runs[-1]
+    runs = _rejoined(runs)
     first_question = _first_question(runs) if "?" in marks else len(runs)
     return [
         Clause(tuple(run.terms), place >= first_question or _asks_anyway(run), "!" in marks)
         for place, run in enumerate(runs)
     ]
+
+
+def _rejoined(runs: Sequence[_Run]) -> list[_Run]:
+    """Gives back to their verb the words that stand before it and were cut off."""
+    joined: list[_Run] = []
+    for run in runs:
+        if len(joined) > 1 and _is_an_insertion(joined[-1]) and _is_fronted(joined[-2], run):
+            del joined[-1]
+        elif not (joined and _belongs_to(run, joined[-1], last=run is runs[-1])):
+            joined.append(run)
+            continue
+        for term in run.terms:
+            joined[-1].add(term)
+    return joined
+
+
+def _is_an_insertion(run: _Run) -> bool:
+    return len(run.terms) <= 2 and all(
+        term.tagged("CONJ", "PRCL", "ADVB") and not term.among(lexicon.CORRECTIONS) for term in run.terms
+    )
+
+
+def _is_fronted(front: _Run, run: _Run) -> bool:
+    """«Клаву, пожалуй, не трогаю»."""
+    verb_alone = run.has_verb and not any(term.mention or term.among(lexicon.LINKS) for term in run.terms)
+    return verb_alone and not front.has_verb and front.terms[-1].mention is not None
+
+
+def _belongs_to(run: _Run, front: _Run, *, last: bool) -> bool:
+    """«Клаву пока не трогаю», «Вася и Петя бьют», «Васю потом»."""
+    first = run.terms[0]
+    if not first.attached or front.has_verb or front.conditional:
+        return False
+    plural = any(term.tags >= {"VERB", "plur"} for term in run.terms)
+    subjects = first.key == "и" and plural and "nom" in front.terms[-1].cases
+    fronted = first.key in ("пока", "теперь", "потом", "также") and front.terms[-1].mention is not None
+    return subjects or (fronted and not any(term.mention for term in run.terms)) or (last and not run.has_content)
 
 
 def _first_question(runs: Sequence[_Run]) -> int:

@@ -108,7 +108,8 @@ class Discourse:
         if verb and verb.tagged("past") and verb.lemma not in ("решить", "передумать"):
             return None if recalling else self._in_the_past(claim, verb)
         # «Прикрывая Хельгу» tells a manner, but «подобрав меч Свена» a deed.
-        manner = claim.head.tagged("GRND") and claim.action != "pickup"
+        deed = claim.action == "pickup" or clause.has({"одновременно", "заодно", "попутно", "параллельно"})
+        manner = (claim.head.tagged("GRND") and not deed) or moods.is_a_purpose(clause)
         return replace(claim, force="hint") if manner else claim
 
     def _in_the_past(self, claim: Claim, verb: Term) -> Claim | None:
@@ -138,5 +139,7 @@ class Discourse:
         group = self._group
         if group.claims or not group.conditional or not (moods.is_a_condition(last) or moods.asks_for_a_ten(last)):
             return
+        if group.scope == "contingent" and last.verb is None and not any(term.mention for term in last.terms):
+            return  # «если он в пределах видимости» names no event and no other choice
         if group.scope != "bonus" or len(self.now.claims) > 1 or moods.is_a_condition(last):
             group.claims.append(self.now.claims.pop())

@@ -15,7 +15,7 @@ from roundkeeper_resolver.russian.declension import CASES, Case, Gender, Paradig
 from roundkeeper_resolver.russian.morphology import known_analyses
 from roundkeeper_resolver.russian.names import gender_of, inflect
 from roundkeeper_resolver.russian.numerals import number_of
-from roundkeeper_resolver.russian.spelling import fold, is_cyrillic, latin_sounds, sound
+from roundkeeper_resolver.russian.spelling import fold, is_cyrillic, latin_sounds, sound, unstressed
 
 # exact: a form of the name. spelled: the same sounds in other letters. near: a slip, a clipped or a pet form.
 Sureness = Literal["exact", "spelled", "near"]
@@ -37,6 +37,7 @@ _PET_SUFFIXES = ("к", "ьк", "ик", "чик", "очк", "ечк", "ушк", "
 _POSSESSIVE = re.compile("(.{2,30})(ин|ын|ов|ев)(?:[аоуы]|ым|ой|ого)?")
 _SHORTEST_SLIP = 4
 _LONGEST_SLIP = 30
+_SHORTEST_BY_EAR = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,25 +75,35 @@ class Index:
         self.wholes = {parts for labels in self.labels.values() for parts in labels}
         self.bearers = {part: frozenset(names) for part, names in bearers.items()}
 
-    def exact(self, key: str) -> list[Sense]:
+    def senses(self, word: Word, *, exact: bool) -> list[Sense]:
+        """The surest readings that there are; with `exact`, only true forms."""
+        senses = self._exact(word.key)
+        if exact or word.dice or any(not sense.plural for sense in senses):
+            return senses
+        owners = self._possessive(word.key)
+        if senses:  # «гоблинов» is a plural where there are several, and «Свенов» is Свен's
+            return [sense for sense in owners if len(self.bearers[sense.part]) == 1] or senses
+        return self._spelled(word) or owners or self._misspelt(word)
+
+    def _exact(self, key: str) -> list[Sense]:
         senses = list(self._forms.get(key, ()))
         if (number := number_of(key)) is not None and str(number) in self.bearers:
             senses.append(Sense(str(number), ANY_CASE, weak=True))
         return senses
 
-    def spelled(self, word: Word) -> list[Sense]:
+    def _spelled(self, word: Word) -> list[Sense]:
         key = word.key.replace("'", "") if is_cyrillic(word.key) else word.key.removesuffix("'s")
         if len(key) < 3 or not _may_be_a_name(word):
             return []
         if not is_cyrillic(key):
-            found = self.exact(key) or [sense for heard in latin_sounds(key) for sense in self._sounds.get(heard, ())]
+            found = self._exact(key) or [sense for heard in latin_sounds(key) for sense in self._sounds.get(heard, ())]
             return [replace(sense, sureness="spelled") for sense in found]
         senses = [] if known_analyses(key) and not word.capitalised else list(self._sounds.get(sound(key), ()))
         for stem, cases in _stems(key):
             senses += [Sense(part, cases, "spelled") for part in self._latin_parts.get(sound(stem), ())]
         return senses
 
-    def possessive(self, key: str) -> list[Sense]:
+    def _possessive(self, key: str) -> list[Sense]:
         match = _POSSESSIVE.fullmatch(key)
         endings = ("а", "я") if match and match[2] in ("ин", "ын") else ("", "ь", "й")
         parts = [match[1] + ending for ending in endings] if match else []
@@ -100,23 +111,25 @@ class Index:
             Sense(part, frozenset({"gen"}), "near", possessive=True) for part in parts if part in self._strong_parts
         ]
 
-    def near(self, word: Word) -> list[Sense]:
-        """Only for a word that is in no dictionary: «Машу» is another name, and no slip for «Мишу»."""
+    def _misspelt(self, word: Word) -> list[Sense]:
+        """A slip is a word in no dictionary: «Машу» is another name, and no slip for «Мишу»."""
         key = word.key
         if not _SHORTEST_SLIP <= len(key) <= _LONGEST_SLIP:
             return []
         readings = known_analyses(key)
         pets = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._pet_stems.get(stem, ())]
+        by_ear = self._near(self._by_ear.get(unstressed(key), ()))
         if readings:
-            return pets if word.capitalised or all(reading.proper for reading in readings) else []
-        return self.one_slip_from(key) + pets or [
-            Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._beginnings.get(stem, ())
-        ]
+            return pets + by_ear if word.capitalised or all(reading.proper for reading in readings) else []
+        clipped = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._beginnings.get(stem, ())]
+        return self._one_slip_from(key) + pets + by_ear or clipped
 
-    def one_slip_from(self, key: str) -> list[Sense]:
+    def _one_slip_from(self, key: str) -> list[Sense]:
         forms = {form for shorter in _less_a_letter(key) for form in self._slips.get(shorter, ())}
-        close = [form for form in forms if OSA.distance(key, form) <= 1]
-        return [replace(sense, sureness="near") for form in close for sense in self._forms[form] if not sense.weak]
+        return self._near(form for form in forms if OSA.distance(key, form) <= 1)
+
+    def _near(self, forms: Iterable[str]) -> list[Sense]:
+        return [replace(sense, sureness="near") for form in forms for sense in self._forms[form] if not sense.weak]
 
     @cached_property
     def _strong_parts(self) -> set[str]:
@@ -134,17 +147,22 @@ class Index:
     def _latin_parts(self) -> dict[str, set[str]]:
         """Latin parts by their sound in Russian, with and without a last «а», which an ending replaces."""
         return _grouped(
-            (stem, part)
-            for part in self._strong_parts
-            for heard in latin_sounds(part)
+            (stem, sense.part)
+            for form, senses in self._forms.items()
+            for heard in latin_sounds(form)
             for stem in (heard, heard.removesuffix("а"))
-            if len(stem) > 1
+            for sense in senses
+            if len(stem) > 1 and not sense.weak
         )
 
     @cached_property
     def _slips(self) -> dict[str, set[str]]:
         forms = (form for form in self._forms if _SHORTEST_SLIP <= len(form) <= _LONGEST_SLIP)
         return _grouped((shorter, form) for form in forms for shorter in _less_a_letter(form))
+
+    @cached_property
+    def _by_ear(self) -> dict[str, set[str]]:
+        return _grouped((unstressed(form), form) for form in self._forms if len(form) >= _SHORTEST_BY_EAR)
 
     @cached_property
     def _pet_stems(self) -> dict[str, set[str]]:
@@ -180,31 +198,34 @@ def _senses_of(entry: Entry) -> tuple[tuple[str, Sense], ...]:
 
 
 def _label_senses(label: str, gender: Gender | None, given: dict[Case, str]) -> Iterator[tuple[str, Sense]]:
-    keys = [word.key for word in split_words(label)]
+    words = split_words(label)
+    keys = [word.key for word in words]
     written = {case: split_words(given.get(case) or inflect(label, case, gender)) for case in CASES}
     for place, key in enumerate(keys):
         part = _part(key)
         if len(keys) > 1 and (part.isdecimal() or len(key) == 1 or key in _LINKS):
             yield key, Sense(part, ANY_CASE, weak=True)
             continue
-        own = tuple(words[place].key if len(words) == len(keys) else key for words in written.values())
+        own = tuple(form[place].key if len(form) == len(keys) else key for form in written.values())
         for form, cases in _cases_by_form(own, *_other_paradigms(label, key, gender)).items():
             yield form, Sense(part, cases)
+            if place and words[place].gap in ("-", ""):  # «Урук-Дар» typed as one word
+                yield keys[place - 1] + form, Sense(part, cases)
         if (number := number_of(key)) is not None:
             yield str(number), Sense(part, ANY_CASE, weak=True)
         for form, cases in _cases_by_form(declension.plural(key) or ()).items():
             if form not in own:
                 yield form, Sense(part, cases, plural=True)
-    for case, words in written.items():
-        if len(words) != len(keys):  # a given form of another shape: each of its words stands for itself
-            yield from ((word.key, Sense(word.key, frozenset({case}), weak=len(word.key) < 3)) for word in words)
+    for case, other in written.items():
+        if len(other) != len(keys):  # a given form of another shape: each of its words stands for itself
+            yield from ((word.key, Sense(word.key, frozenset({case}), weak=len(word.key) < 3)) for word in other)
 
 
 def _other_paradigms(label: str, key: str, gender: Gender | None) -> list[Paradigm]:
-    """How else players decline a word: by itself, as a man's name, or with no fleeting vowel."""
+    """How else players decline a word: by itself, as a man's name, with or without a fleeting vowel."""
     paradigms = [declension.decline(key, gender or gender_of(label)), declension.decline(key, "m")]
     if not declension.is_adjective(key):
-        paradigms.append(declension.by_ending(key, "m"))
+        paradigms += [declension.by_ending(key, "m"), declension.with_fleeting_vowel(key) or ()]
     if key.endswith("ь"):
         paradigms.append((key, *(key[:-1] + ending for ending in ("и", "и")), "", key + "ю", key[:-1] + "и"))
     return [paradigm for paradigm in paradigms if len(set(paradigm)) > 1]

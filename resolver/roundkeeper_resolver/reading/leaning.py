@@ -39,6 +39,8 @@ def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None
         return _force_of_a_stranger(claim, aim, setting, cast)
     if claim.force == "hint" or (setting.addressed and aim.case == "nom"):
         return "hint" if setting.roll_comment and suits else None
+    if setting.targeted and aim.case == "nom" and clause.terms[-1].tagged("NOUN") and not setting.correcting:
+        return None if not clause.has({"цель", "мишень"}) else "firm"  # «ибо Мира в укрытии»
     # «помогаю Хельге (цель Гуннар)», «по Гуннару, +2 (Хельга)»
     remark = (
         setting.targeted and not suits and not setting.correcting and (claim.action == "assist" or aim.case == "nom")

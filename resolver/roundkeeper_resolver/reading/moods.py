@@ -8,7 +8,7 @@ from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.clauses import Clause
 from roundkeeper_resolver.reading.terms import Term
 
-# last named: «он», «она». same: no subject, so whoever did the last verb.
+# last named: «он», «эльф». same: no subject, so whoever did the last verb.
 Subject = Literal["actor", "other", "last named", "same"]
 _BLOWS = lexicon.ATTACK_NOUNS | {"бросок", "цель", "атаковать"}
 _ROUNDS = frozenset({"раунд", "ход", "раз", "круг"})
@@ -27,19 +27,22 @@ def subject_of(clause: Clause, actor: str) -> Subject:
     verb, subject = clause.verb, subject_term(clause)
     keys = {term.key for term in clause.terms}
     if verb is None:  # «Пабло на Розу, я на Акулу»
-        sent = subject is clause.terms[0] and len(clause.terms) > 2 and clause.terms[1].key == "на"
-        return "other" if sent and subject and subject.mention and actor not in subject.mention.fits else "actor"
+        first = clause.terms[0]
+        others = first.key in ("все", "вы", "ты") or (
+            first is subject and first.mention and actor not in first.mention.fits
+        )
+        return "other" if others and len(clause.terms) > 2 and clause.terms[1].key == "на" else "actor"
     if verb.tagged("1per", "2per", "impr") or keys & {"я", "мой", "моя"}:
         return "actor"
     if subject and subject.mention:
         return "actor" if "nom" in subject.mention.fits.get(actor, ()) else "other"
     if verb.tagged("3per") and keys & {"меня", "мне", "нас", "нам"}:
         return "other"
-    if keys & {"он", "она", "тот", "та"}:
-        return "last named"
-    if verb.tagged("plur") or (subject and not subject.among(lexicon.LABELS)):
+    if verb.tagged("plur") or (subject and (subject.looks_like_a_name or subject.among(lexicon.ANYONE))):
         return "other"
-    return "actor" if subject or verb.lemma == "быть" else "same"
+    if subject or keys & {"он", "она", "тот", "та"}:
+        return "last named"
+    return "actor" if verb.lemma == "быть" else "same"
 
 
 def subject_term(clause: Clause) -> Term | None:
@@ -55,20 +58,32 @@ def subject_term(clause: Clause) -> Term | None:
 
 def is_plain(clause: Clause) -> bool:
     """Whether a clause with no verb holds nothing but what a declaration may: «топором Клаве», not «привет Клаве»."""
-    named = False
+    subject = False
     for term in ungoverned(clause):
         unlisted = term.tagged("NOUN", "UNKN") and not term.among(lexicon.NOT_A_NAME)
-        describes = term.tagged("PRED", "ADJS", "PRTS", "COMP") or (named and term.tags >= {"ADJF", "nomn"})
+        describes = term.tagged("PRED", "ADJS", "PRTS", "COMP") or (subject and _is_said_of_it(term))
         if (unlisted or describes or term.among(lexicon.GREETINGS)) and not term.among(lexicon.CORRECTIONS, {"мой"}):
             return False
-        named |= term.mention is not None
+        subject |= term.mention is not None and "nom" in term.cases
     return True
 
 
+def _is_said_of_it(term: Term) -> bool:
+    """«Мира опасная», «Мира далеко»."""
+    return term.tags >= {"ADJF", "nomn"} or (term.tagged("ADVB") and not term.among(lexicon.ADDING, {"снова", "опять"}))
+
+
+def is_a_purpose(clause: Clause) -> bool:
+    return clause.verb is None and clause.has({"чтобы", "чтоб", "дабы"})
+
+
 def is_an_aside(clause: Clause) -> bool:
-    """A purpose, a wish or a judgement: «чтобы помочь Хельге», «ударил бы», «бить Клаву рано»."""
+    """A purpose, a wish or a judgement: «чтобы убить Клаву», «ударил бы», «бить Клаву рано»."""
     verb = clause.verb
-    judged = verb is None and clause.has(lexicon.JUDGEMENTS)
+    if is_a_purpose(clause) and clause.has(lexicon.HELPING):
+        return False
+    regretted = clause.has({"зря", "напрасно"}) or (clause.has({"надо", "нужно"}) and clause.has({"было"}))
+    judged = regretted or (verb is None and clause.has(lexicon.JUDGEMENTS))
     return judged or clause.has(lexicon.SUBORDINATING) or (clause.has({"бы"}) and not is_a_condition(clause))
 
 
@@ -121,7 +136,7 @@ def asks_for_a_ten(clause: Clause) -> bool:
     if foreseen and clause.has(lexicon.TENS) and not any(term.mention for term in clause.terms):
         return True
     terms = [term for term in clause.terms if not term.among(lexicon.LINKS) and not term.tagged("ADJF")]
-    upon = bool(terms) and (terms[0].key in ("при", "на") or terms[0].word.key == "on")
+    upon = bool(terms) and (terms[0].key in ("при", "на", "с") or terms[0].word.key == "on")
     return upon and any(term.among(lexicon.TENS) and term.lemma != "ярость" for term in terms[1:3])
 
 
@@ -135,7 +150,10 @@ def is_about_the_bonus(clause: Clause) -> bool:
     labelled = clause.verb is None and not clause.has_tag("NUMB")
     named = False
     for before, term, after in zip((None, *clause.terms), clause.terms, (*clause.terms[1:], None), strict=False):
-        second = term.key == "вторым" or (term.lemma == "второй" and after is not None and after.among(_BLOWS))
+        alone = term.key in ("вторая", "вторую") and len(clause.terms) == 1
+        counts = after is not None and after.among(_BLOWS)
+        adverb = term.key == "вторым" and not (after and after.tagged("NOUN") and "ins" in after.cases)
+        second = alone or adverb or (term.lemma == "второй" and counts)
         marks = second or term.among(lexicon.BONUS_ATTACK) or (labelled and term.key == "бонус")
         if marks and (not named or "ins" in term.cases) and not (before and before.key in ("с", "со", "без")):
             return True

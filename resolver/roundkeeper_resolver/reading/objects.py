@@ -10,7 +10,7 @@ from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.morphology import is_known
 
 _LIKE_PREPOSITIONS = ("вместо", "кроме", "мимо", "против", "как")
-_TOGETHER = ("вместе", "рядом", "паре", "вдвоем", "плечу")
+_ASIDE = ("вместе", "рядом", "паре", "вдвоем", "плечу", "несмотря", "невзирая")  # they take the aim out of «с» and «на»
 _NEGATIONS = ("не", "ни")
 
 
@@ -31,7 +31,7 @@ class Object:
 
     term: Term
     place: Place
-    opponent: bool = False  # «дерусь с Гуннаром», but not «бью с Рагнаром»
+    fought_with: bool = False  # «дерусь с Гуннаром», if he is an enemy
     stray: Term | None = None  # the word beside a mention that makes it someone else's name: «ярла Хакона»
 
     @property
@@ -49,14 +49,14 @@ class Object:
 
 def objects_of(clause: Clause, head: Term | None) -> Iterator[Object]:
     """`head` is the word that tells the clause's action."""
-    melee = clause.has(lexicon.FIGHTING, lexicon.MELEE)
+    melee = clause.has(lexicon.ATTACK_VERBS, lexicon.MELEE, lexicon.WEAPONS)
     place = Place()
     for before, term, after in zip((None, *clause.terms), clause.terms, (*clause.terms[1:], None), strict=False):
         if term.mention or term.lemma == "себя" or _is_a_stranger(term, before, after, head):
             if term.mention is None and after and _continues(term, after):
                 continue
-            opponent = melee and place.preposition in ("с", "со") and "ins" in term.cases
-            yield Object(term, _place_of(term, place, before, after), opponent, _stray(term, before, after))
+            fought_with = melee and place.preposition in ("с", "со") and "ins" in term.cases and not place.owned
+            yield Object(term, _place_of(term, place, before, after), fought_with, _stray(term, before, after))
             governs = term.mention is None and after is not None and (term.tagged("PRTF") or "gen" in after.cases)
             place = Place(under=term if governs else None)
         elif term.tagged("PREP") or term.key in _LIKE_PREPOSITIONS:
@@ -72,7 +72,7 @@ def _after_preposition(place: Place, term: Term, before: Term | None) -> Place:
         return Place(term.key)
     if term.key == "из" and before.lemma in ("один", "любой"):
         return place
-    return Place("рядом" if before.key in _TOGETHER else term.key, under=place.under, denied=before.key in _NEGATIONS)
+    return Place("рядом" if before.key in _ASIDE else term.key, under=place.under, denied=before.key in _NEGATIONS)
 
 
 def _after_noun(place: Place, noun: Term, after: Term | None, head: Term | None) -> Place:

@@ -74,11 +74,23 @@ def _strongest(claims: Sequence[Claim]) -> list[Claim]:
     hints = [claim for claim in claims if claim.force == "hint"]
     if any(claim.complete for claim in firm):
         verbless = all(claim.action is None for claim in firm)
-        return firm + [hint for hint in hints if verbless and hint.action == "attack" and not hint.aims]
+        attacks = any(claim.action == "attack" for claim in firm)
+        return firm + [h for h in hints if (verbless and _tells_the_action(h)) or (attacks and _attacks_too(h))]
     wanted = {claim.action for claim in firm}
     hints = [hint for hint in hints if not firm or hint.action is None or hint.action in wanted]
     named = [hint for hint in hints if _names([hint])]
     return firm + (named or [hint for hint in hints if hint.aims] or hints[-1:])
+
+
+def _tells_the_action(hint: Claim) -> bool:
+    """«Атака: Гуннар»; and «давлю Гуннара, помогая Хельге», which may be no attack."""
+    helping = hint.head is not None and hint.head.among(lexicon.HELPING) and bool(hint.aims)
+    return helping or (hint.action == "attack" and not hint.aims)
+
+
+def _attacks_too(hint: Claim) -> bool:
+    """«Бью Гуннара, стреляя в Миру»."""
+    return hint.action == "attack" and hint.head is not None and hint.head.tagged("GRND") and bool(_names([hint]))
 
 
 def _abstention(group: Group) -> Statement:
@@ -124,8 +136,9 @@ def _aimed(action: Action | None, claims: Sequence[Claim], cast: Cast) -> Statem
 
 def _unknown(action: Action | None, aim: Aim, others: Sequence[str], cast: Cast) -> Statement:
     term, stray = aim.term, aim.object.stray
-    close = term.mention.candidates if term.mention else cast.roster.resembling(term.key)
+    word = nominative(term.word.text, aim.case)
+    close = term.mention.candidates if term.mention else cast.roster.resembling(word)
     spans = [term.span, stray.span] if stray else [term.span]
     statement = faulty("unknown_target", action, (*cast.likelier_first(close, action), *others), spans)
     no_alias = stray or term.tagged("Apro", "Anum", "NUMB", "PRTF") or term.among(lexicon.RELATIONS)
-    return statement if no_alias else replace(statement, word=nominative(term.word.text, aim.case))
+    return statement if no_alias else replace(statement, word=word)

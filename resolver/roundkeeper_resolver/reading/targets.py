@@ -85,7 +85,8 @@ def _attacked(found: Object, head: Term | None, cast: Cast) -> Fit | None:
         return None
     if place.owned:
         return _attacked_after_noun(found, place.owned, head, cast)
-    if found.opponent or (head and head.among({"заниматься", "заняться"}) and "ins" in cases and found.named):
+    dealt_with = found.fought_with or (head is not None and head.among({"заниматься", "заняться"}) and "ins" in cases)
+    if dealt_with and (found.named or found.term.tagged("anim")) and cast.may_suit(found.term, "attack"):
         return DIRECT, ("ins",)
     if place.preposition:
         wanted = _GOVERNED.get(place.preposition, "acc")

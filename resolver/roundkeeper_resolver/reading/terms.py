@@ -100,7 +100,7 @@ def _term(word: Word, previous: Term | None) -> Term:
         return replace(term, lemma=key, tags=frozenset({"INFN" if key.endswith("ть") else "NOUN"}))
     an_object = previous is not None and (governed or previous.tagged("VERB", "INFN") or word.capitalised)
     if key.endswith(_VERB_ENDINGS) and not an_object:
-        infinitives = (key[:-1] + "ть", key[:-1] + "ить", key[:-2] + "ить")
+        infinitives = (key[:-1] + "ть", key[:-1] + "ить", key[:-2] + "ить", key[:-2] + "тить")
         lemma = next((each for each in infinitives if each in _DEEDS), term.lemma)
         return replace(term, lemma=lemma, tags=_SLANG_VERB, cases=frozenset())
     return term

@@ -15,11 +15,12 @@ class Voices:
         self._roll_comment = roll_comment
         self._someone_else = False  # the last verb was not the actor's
         self._others_named = False
+        self._first_person = False
         self._reported = False  # inside the quotation marks of «Лиза сказала: "…"»
         self._last: Clause | None = None
 
     def own(self, sentence: Sequence[Clause]) -> Iterator[bool]:
-        later = False
+        later = self._last is None and sentence[0].terms[0].key in ("потом", "позже")
         for clause in sentence:
             later = is_about_later(clause) or (later and not clause.has(lexicon.NOW))
             self._follow_quotes(clause)
@@ -41,6 +42,9 @@ class Voices:
         verb, subject = clause.verb, subject_of(clause, self._actor)
         if verb is None:
             return subject != "other"
+        if subject == "same" and verb.tagged("3per") and self._first_person:  # «беру меч, пригодится»
+            return False
+        self._first_person = verb.tagged("1per")
         if subject != "same":
             self._someone_else = subject == "other" or (subject == "last named" and self._others_named)
         if verb.tagged("impr", "2per") and not verb.among(lexicon.LIGHT):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from roundkeeper_resolver.russian.spelling import fold
 
-_LETTERS = r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*+"
+_HUMP = "(?-i:(?<=[a-zа-яё])[A-ZА-ЯЁ][a-zа-яё])"
+_LETTERS = rf"[^\W\d_](?:(?!{_HUMP})[^\W\d_]|[\u0300-\u036f])*+"
 _DICE = r"(?<![^\W_])\d{0,2}[dдкk](?:100|10|12|20|4|6|8)(?![^\W_])"
 _NUMBER = r"\d++(?:-?(?:ого|ому|го|му|ый|ой|ий|ая|ую|й|я|ю|м|st|nd|rd|th)(?![^\W_]))?"
 _WORD = re.compile(rf"(?P<dice>{_DICE})|{_NUMBER}|{_LETTERS}(?:['’]{_LETTERS})*+", re.IGNORECASE)
@@ -26,7 +27,7 @@ class Word:
 
 
 def split_words(text: str) -> list[Word]:
-    """A hyphen parts two words, and so does the edge between letters and digits («Рейдер2»)."""
+    """A hyphen parts two words, and so does a digit («Рейдер2») or a capital («DarkLord»)."""
     words, position = [], 0
     for match in _WORD.finditer(text):
         start, end = match.span()

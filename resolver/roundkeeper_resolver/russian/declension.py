@@ -42,7 +42,7 @@ def decline(word: str, gender: Gender, *, surname: bool = False) -> Paradigm:
 
 
 def by_ending(word: str, gender: Gender) -> Paradigm:
-    """The regular declension, with no fleeting vowel."""
+    """The regular declension, for a word that the dictionary does not have."""
     if not _CYRILLIC.fullmatch(word):
         return fixed(word)
     if word[-1] in "ая":
@@ -51,10 +51,21 @@ def by_ending(word: str, gender: Gender) -> Paradigm:
         return _with(word, 1, "ов ам ов ами ах" if word[-1] == "ы" or word[-2] in "гкх" else "ей ям ей ями ях")
     if word[-1] in VOWELS or gender == "f":
         return fixed(word)
+    if word.endswith(("ёк", "ёнок", "онок")) and len(word) > 4:
+        return with_fleeting_vowel(word) or fixed(word)
     if word[-1] in "йь":
         return _with(word, 1, "я ю я ем и" if word.endswith("ий") else "я ю я ем е")
     unstressed = word[-1] in _HUSHING + "ц" and sum(letter in VOWELS for letter in word) > 1
     return _with(word, 0, "а у а ем е" if unstressed else "а у а ом е")
+
+
+def with_fleeting_vowel(word: str) -> Paradigm | None:
+    """«Санёк», «Санька»."""
+    if len(word) < 4 or not word.endswith(("ок", "ек", "ёк", "ец")):
+        return None
+    soft = word[-3] == "л" or (word[-1] == "к" and word[-3] not in _HUSHING)
+    glide = "й" if word[-3] in VOWELS else "ь" if soft and word[-2] != "о" else ""
+    return (word, *_with(word[:-2] + glide + word[-1], 0, "а у а ом е")[1:])
 
 
 @lru_cache(maxsize=20_000)
@@ -83,6 +94,8 @@ def is_adjective(word: str) -> bool:
         return False
     if any(reading.has("ADJF") or reading.has("PRTF") for reading in readings):
         return True
+    if word.endswith("ой") and all(reading.proper for reading in readings) and len(word) > 4:  # «Малой»
+        return any(reading.has("ADJF") for reading in known_analyses(word[:-1] + "го")) or word.endswith("ской")
     return all(reading.proper for reading in readings) and bool(_INVENTED_ADJECTIVE.fullmatch(word))
 
 

@@ -48,7 +48,8 @@ def gender_of(name: str) -> Gender:
             continue
         if index and _is_complement(word, words[index - 1]):
             break
-        return _word_gender(word)
+        given = next(filter(_is_given_name, words[index + 1 :]), None)
+        return _word_gender(given if given and _is_a_thing(word) else word)  # «Борода Олаф»
     return "m"
 
 
@@ -78,7 +79,8 @@ def word_paradigms(name: str, gender: Gender) -> tuple[Paradigm, ...]:
     for index, (match, word) in enumerate(zip(matches, words, strict=True)):
         before = words[index - 1] if index else ""
         apposed = name[: match.start()].endswith(("-", "«", '"', "(", "“"))
-        if before and (word in _PREPOSITIONS or (not apposed and _is_complement(word, before))):
+        byname = is_adjective(word) and _word_gender(word) == "plural" and gender != "plural"  # «Эрик Длинные Руки»
+        if before and (byname or word in _PREPOSITIONS or (not apposed and _is_complement(word, before))):
             return (*paradigms, *map(fixed, words[index:]))
         following = words[index + 1] if index + 1 < len(words) else ""
         hyphenated = name[match.end() : match.end() + 1] == "-"
@@ -93,6 +95,14 @@ def word_paradigms(name: str, gender: Gender) -> tuple[Paradigm, ...]:
 
 def _nominatives(word: str) -> list[Analysis]:
     return [reading for reading in known_analyses(word) if reading.has("NOUN", "nomn")]
+
+
+def _is_given_name(word: str) -> bool:
+    return any(reading.has("Name") for reading in _nominatives(word))
+
+
+def _is_a_thing(word: str) -> bool:
+    return bool(readings := _nominatives(word)) and all(reading.has("inan") for reading in readings)
 
 
 def _word_gender(word: str) -> Gender:
@@ -122,9 +132,7 @@ def _word_gender(word: str) -> Gender:
 
 
 def _own_gender(word: str, before: str, gender: Gender) -> Gender:
-    """A word declines by its bearer's gender, but for «Эрик Длинные Руки» or a woman's «Чёрный Лис»."""
-    if is_adjective(before) and _word_gender(before) == "plural":
-        return "plural"
+    """A word declines by its bearer's gender, but for a woman's «Чёрный Лис»."""
     if gender == "f" and is_adjective(before) and _word_gender(before) == "m":
         return "m"
     return "m" if gender == "plural" and word[-1] not in "ыиая" else gender

@@ -14,77 +14,15 @@ _DECLINED_LATIN = re.compile("([a-z]{3,30})'?(?:[аяуюеы]|[ое][мй])")
 _SOUNDS = str.maketrans({"э": "е", "й": "и", "ы": "и", "я": "иа", "ю": "иу", "щ": "ш", "ь": "", "ъ": "", "'": ""})
 
 # How Latin letters may sound, in transliterated Russian or in English, written in the alphabet of `sound`.
+_SOUND_TABLE = """
+    shch:ш sch:ш|сх tsh:тш tch:ч igh:аи sh:ш ch:ч|х|к|ш zh:ж kh:х ph:ф th:т|с|ф|з gh:г ck:к qu:кв|к ts:ц|тс tz:ц
+    kn:кн|н wh:у|в wr:р dg:дж ee:и|е ea:и|е|еа oo:у|о ou:у|ау|оу ow:оу|ау|ов|о aw:о|ав ew:иу|ев au:ау|о oa:оа|оу|о
+    ai:аи|еи|е ay:аи|еи ey:еи|и ie:ие|и yo:ио|е jo:ио|джо|е ye:е|ие|аи je:е|дже ue:уе|у|иу a:а|е|еи b:б c:к|ц|с d:д
+    e:е|и| f:ф g:г|дж h:х|г| i:и|аи|е j:и|дж|ж k:к l:л m:м n:н o:о|оу p:п q:к r:р s:с|з t:т u:у|иу|а|е v:в w:в|у
+    x:кс|х|з y:и|аи z:з|ц ':|и
+"""
 _LATIN_SOUNDS = {
-    letters: tuple(sounds.split("|"))
-    for letters, sounds in (
-        pair.split(":")
-        for pair in [
-            "shch:ш",
-            "sch:ш|сх",
-            "tch:ч",
-            "igh:аи",
-            "sh:ш",
-            "ch:ч|х|к|ш",
-            "zh:ж",
-            "kh:х",
-            "ph:ф",
-            "th:т|с|ф|з",
-            "gh:г",
-            "ck:к",
-            "qu:кв|к",
-            "ts:ц|тс",
-            "tz:ц",
-            "kn:кн|н",
-            "wh:у|в",
-            "wr:р",
-            "dg:дж",
-            "ee:и|е",
-            "ea:и|е|еа",
-            "oo:у|о",
-            "ou:у|ау|оу",
-            "ow:оу|ау|ов|о",
-            "aw:о|ав",
-            "ew:иу|ев",
-            "au:ау|о",
-            "oa:оа|оу|о",
-            "ai:аи|еи|е",
-            "ay:аи|еи",
-            "ey:еи|и",
-            "ie:ие|и",
-            "yo:ио|е",
-            "jo:ио|джо|е",
-            "ye:е|ие|аи",
-            "je:е|дже",
-            "ue:уе|у|иу",
-            "a:а|е|еи",
-            "b:б",
-            "c:к|ц|с",
-            "d:д",
-            "e:е|и|",
-            "f:ф",
-            "g:г|дж",
-            "h:х|г|",
-            "i:и|аи|е",
-            "j:и|дж|ж",
-            "k:к",
-            "l:л",
-            "m:м",
-            "n:н",
-            "o:о|оу",
-            "p:п",
-            "q:к",
-            "r:р",
-            "s:с|з",
-            "t:т",
-            "u:у|иу|а|е",
-            "v:в",
-            "w:в|у",
-            "x:кс|х|з",
-            "y:и|аи",
-            "z:з|ц",
-            "':|и",
-        ]
-    )
+    letters: sounds.split("|") for letters, _, sounds in (pair.partition(":") for pair in _SOUND_TABLE.split())
 }
 _LATIN_LETTERS = re.compile("|".join(_LATIN_SOUNDS))
 _LATIN_WORD = re.compile("[a-z][a-z']{1,23}")

@@ -5,6 +5,7 @@ allies: the actor, then their side      enemies: …      fallen: …      («И
 = unknown_target          or a fault; `missing` is an action with no target, `nothing` no declaration,
                           and `refused` anything but a complete declaration
 @по Клаве                 a roll comment; any other line is a master message
+    ~Клаве конец              a line so oblique that a question will do, though a misreading will not
 """
 
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ class Line:
     roster: Roster
     text: str
     expected: str
+    may_ask: bool
 
     def read(self):
         actor = next(iter(self.roster.fighters))
@@ -29,7 +31,9 @@ class Line:
         return verdict(read_statement(text, actor, self.roster, roll_comment=self.text.startswith("@")))
 
     def is_right(self):
-        return self.read() == self.expected or (self.expected == "refused" and not is_complete(self.read()))
+        return self.read() == self.expected or (
+            (self.may_ask or self.expected == "refused") and not is_complete(self.read())
+        )
 
 
 def verdict(statement):
@@ -60,7 +64,7 @@ def load(path):
         if row.startswith("= "):
             expected = row[2:]
         else:
-            lines.append(Line(roster, row, expected))
+            lines.append(Line(roster, row.removeprefix("~"), expected, may_ask=row.startswith("~")))
     return lines
 
 
