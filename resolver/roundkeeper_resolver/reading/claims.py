@@ -162,9 +162,9 @@ def _given_a_bonus(clause: Clause, head: Term | None, objects: Sequence[Object],
 
 def _is_a_heading(clause: Clause, head: Term, aims: Sequence[Aim]) -> bool:
     """«Помощь Хельге» declares. «Помощь Хельги» beside an attack only explains a bonus."""
-    if head.among(lexicon.ASSIST_NOUNS) and clause.has_tag("NUMB"):
-        return False
-    return any(aim.object.place.owned is None or "dat" in aim.term.cases for aim in aims)
+    if not head.among(lexicon.ASSIST_NOUNS):
+        return bool(aims)
+    return not clause.has_tag("NUMB") and any(aim.object.place.owned is None or "dat" in aim.term.cases for aim in aims)
 
 
 def _elliptic(clause: Clause, objects: Sequence[Object], inherited: Action | None, cast: Cast) -> Claim | None:

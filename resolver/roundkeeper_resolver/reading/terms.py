@@ -93,6 +93,9 @@ def _term(word: Word, previous: Term | None) -> Term:
     key = in_plain_russian(word.key)
     governed = previous is not None and previous.tagged("PREP") and not word.gap.strip()
     reading, cases = _reading(key, governed)
+    name = next((each for each in known_analyses(key) if each.has("Name", "accs")), None)
+    if name and previous and word.text.istitle() and reading.has("VERB"):
+        return Term(word, word.end, False, frozenset({"acc"}), key, key, name.tags)  # «бью Валю», not «валю»
     term = Term(word, word.end, previous is None, cases, key, fold(reading.lemma), reading.tags)
     if is_known(key):
         return replace(term, cases=frozenset({"acc"})) if is_english(word.key) and term.tagged("NOUN") else term
