@@ -91,13 +91,12 @@ class Client:
         return error
 
     def scrubbed(self, text: str) -> str:
-        cookies = [*self._cookies.values(), *self._given_cookies().values()]
-        return scrub(text, [self._site.password, *(value for value in cookies if len(value) >= _SHORTEST_SECRET)])
+        values = [self._site.login or "", *self._cookies.values(), *self._given_cookies().values()]
+        return scrub(text, [self._site.password, *(value for value in values if len(value) >= _SHORTEST_SECRET)])
 
     def _request(self, request: requests.Request) -> Response:
         url = request.url = self._own(request.url)
-        request.headers["User-Agent"] = self._site.user_agent
-        request.headers["Accept-Encoding"] = "gzip, deflate"
+        request.headers |= {"User-Agent": self._site.user_agent, "Accept": "*/*", "Accept-Encoding": "gzip, deflate"}
         if self._cookie_unused:
             self._cookies, self._cookie_unused = self._given_cookies(), False
         if self._cookies:

@@ -3,14 +3,16 @@
 import email
 import email.policy
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bs4 import BeautifulSoup
 
+from roundkeeper_resolver.records.posts import Channel
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_scraper import limits
 from roundkeeper_scraper.addresses import origin, shown
 from roundkeeper_scraper.encoding import decode
+from roundkeeper_scraper.engines.channels import in_channel
 from roundkeeper_scraper.engines.dm2.files import read_copied, read_saved
 from roundkeeper_scraper.engines.dm2.forum import thread_path
 from roundkeeper_scraper.engines.dm3.forum import GAME, ROOM
@@ -39,9 +41,15 @@ class Recognised:
     address: str | None = None  # the thread's
 
 
-def read_file(data: bytes, *, site: Site | None = None, window: Window = _WHOLE_THREAD) -> Reading:
+def read_file(
+    data: bytes, *, site: Site | None = None, window: Window = _WHOLE_THREAD, channel: Channel | None = None
+) -> Reading:
     """A saved page, or a room's text from dm.am. Without a `site`, the engine is told from the page."""
-    text, _ = _unpacked(data)
+    reading = _read(_unpacked(data)[0], site, window)
+    return replace(reading, posts=[in_channel(post, channel or post.channel) for post in reading.posts])
+
+
+def _read(text: str, site: Site | None, window: Window) -> Reading:
     if not _HTML.match(text):
         return read_copied(text, site or Site("dm2"), window)
     if is_cut(text):
@@ -95,7 +103,8 @@ def _unpacked(data: bytes) -> tuple[str, str]:
 def _read_thread(page: Document, site: Site, profile: ForumProfile, window: Window) -> Reading:
     if not (posts := PageReader(site, profile, window).read(page)):
         raise BadInputError("forum.no_posts")
-    if (site.password or site.cookie) and profile.signed_in and not page.find(profile.signed_in):
+    # Where nothing is hidden, a guest sees what the GM does.
+    if site.login and any(post.private for post in posts) and profile.signed_in and not page.find(profile.signed_in):
         raise BadInputError("forum.guest_file")
     # A forum may pin the thread's first post to every page.
     return file_reading(posts, posts[:2][-1], posts[-1])

@@ -25,7 +25,7 @@ _CLOCK = (
     r"(?: ?(?P<half>[ap])\.?m\b)?"
 )
 _FORMS = [
-    re.compile(rf"(?i)(?<!\w){day}{_CLOCK}")
+    re.compile(rf"(?<!\w){day}{_CLOCK}")
     for day in (
         r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)",
         r"(?P<one>\d\d?)(?P<mark>[-./])(?P<other>\d\d?)[-./](?P<year>\d{4}|\d\d)",
@@ -34,8 +34,9 @@ _FORMS = [
         rf"(?P<back>{'|'.join(_DAYS_BACK)})",
     )
 ]
-_AGO = re.compile(rf"(?i)(?<!\w)(?:(\d{{1,4}}) )?({'|'.join(_SECONDS)})\w{{0,5}} (?:ago|назад)")
-_JUST_NOW = re.compile(r"(?i)just now|a moment ago|less than \w{1,3} minute|только что|мен(?:ее|ьше) минуты")
+_WHOLE_HOUR = re.compile(r"(?<![\w:])(\d\d?) (?=[ap]\.m\.)")
+_AGO = re.compile(rf"(?<!\w)(?:(\d{{1,4}}) )?({'|'.join(_SECONDS)})\w{{0,5}} (?:ago|назад)")
+_JUST_NOW = re.compile(r"just now|a moment ago|less than \w{1,3} minute|только что|мен(?:ее|ьше) минуты")
 _ZONE = re.compile(
     r"(?i)(?:all times are|часовой пояс:?) (?:utc|gmt)(?: ?([-+−]) ?(\d\d?)(?:[:.](\d\d?))?)?"
     r"([^\[]{0,12}\[ ?(?:dst|лет))?"
@@ -49,7 +50,8 @@ class Moment(NamedTuple):
 
 def read_time(text: str, now: datetime, *, month_first: bool = False) -> Moment | None:
     """The first time in `text`. `now` is the time of reading, in the forum's zone."""
-    text = " ".join(text.split())[:500]
+    text = " ".join(text.split())[:500].casefold()
+    text = _WHOLE_HOUR.sub(r"\1:00 ", text.replace(", noon", ", 12:00").replace(", midnight", ", 0:00"))
     found = [match for form in _FORMS if (match := form.search(text))]
     if found:
         try:
@@ -59,7 +61,7 @@ def read_time(text: str, now: datetime, *, month_first: bool = False) -> Moment 
     if _JUST_NOW.search(text):
         return Moment(now.replace(microsecond=0), drifts=True)
     if ago := _AGO.search(text):
-        time = now.astimezone(UTC) - timedelta(seconds=int(ago[1] or 1) * _SECONDS[ago[2].casefold()])
+        time = now.astimezone(UTC) - timedelta(seconds=int(ago[1] or 1) * _SECONDS[ago[2]])
         return Moment(time.astimezone(now.tzinfo).replace(microsecond=0), drifts=True)
     return None
 
@@ -87,19 +89,19 @@ def in_stated_zone(footer: str, now: datetime) -> datetime:
 def _absolute(parts: dict[str, str], now: datetime, month_first: bool) -> datetime:
     day, hour = _date(parts, now.date(), month_first), int(parts["hour"])
     if parts["half"]:
-        hour = hour % 12 + 12 * (parts["half"].lower() == "p")
+        hour = hour % 12 + 12 * (parts["half"] == "p")
     return datetime(day.year, day.month, day.day, hour, int(parts["minute"]), int(parts["second"] or 0), 0, now.tzinfo)
 
 
 def _date(parts: dict[str, str], today: date, month_first: bool) -> date:
     if "back" in parts:
-        return today - timedelta(days=_DAYS_BACK[parts["back"].casefold()])
+        return today - timedelta(days=_DAYS_BACK[parts["back"]])
     if "one" in parts:
         day, month = int(parts["one"]), int(parts["other"])
         if month > 12 or (month_first and parts["mark"] != "." and day <= 12):
             day, month = month, day
     else:
-        day, month = int(parts["day"]), _MONTHS[parts["name"].casefold()] if "name" in parts else int(parts["month"])
+        day, month = int(parts["day"]), _MONTHS[parts["name"]] if "name" in parts else int(parts["month"])
     if not parts["year"]:
         return date(today.year - ((month, day) > (today.month, today.day)), month, day)
     return date(int(parts["year"]) + 2000 * (len(parts["year"]) == 2), month, day)

@@ -1,7 +1,8 @@
 """How far back a read must go, and what it may claim to cover."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from roundkeeper_resolver.records.posts import Post
 from roundkeeper_scraper.protocol import Reading, Window
@@ -14,10 +15,19 @@ def is_before(post: Post, time: datetime | None) -> bool:
     return time is not None and post.posted is not None and post.posted < time
 
 
-def opens_window(first: Post, window: Window, key: Callable[[Post], Hashable]) -> bool:
-    """Whether the stored posts show that all before `first` is older than the window."""
-    places = [index for index, post in enumerate(window.known) if key(post) == key(first)]
-    return len(places) == 1 and places[0] > 0 and is_before(window.known[places[0] - 1], window.since)
+class Edges:
+    """Where each thread's window last began at the very top of a page, which only the page before it can show."""
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        self.state = dict(state)  # by thread: the top of the page, and the time of the post before it
+
+    def note(self, thread: str, top: str, before: Post, window: Window) -> None:
+        if before.posted and is_before(before, window.since):
+            self.state[thread] = [top, before.posted.timestamp()]
+
+    def opens(self, thread: str, top: str, window: Window) -> bool:
+        noted, time = self.state.get(thread, (None, 0))
+        return noted == top and window.since is not None and time < window.since.timestamp()
 
 
 def live_reading(posts: Sequence[Post], window: Window, earliest: Post | None) -> Reading:

@@ -13,11 +13,12 @@ class Skin:
     next: str
     signed_in: str
     hide: str = "{}"
+    inert: str = "noparse"
     sign_in: str = ""
     reply: str = ""
     text_field: str = "message"
     refusal: str = ""
-    past_the_end: str = "last"  # or "first", or "404"
+    past_the_end: str = "last"  # or "first"
     encoding: str = "utf-8"
 
 
@@ -56,7 +57,7 @@ SKINS = {
         post='<div id="p{id}" class="post bg1"><div class="postbody"><p class="author"><strong>'
         '<a href="memberlist.php?u=2">{player}</a></strong> » Сб {at:%d} мар {at:%Y, %H:%M}</p>'
         '<div class="content">{body}</div>{edited}<div class="signature">Подпись</div></div></div>',
-        edited='<div class="notice">Последний раз редактировалось {player} {at:%d} мар {at:%Y, %H:%M}, всего 1 раз.</div>',
+        edited='<div class="notice">Последний раз редактировалось {player} {at:%d} мар {at:%Y, %H:%M}.</div>',
         quote="<blockquote><div><cite>Ян писал(а):</cite>{}</div></blockquote>",
         hide='<dl class="hidebox"><dt class="hidebox_title">Скрытый текст</dt><dd>{}</dd></dl>',
         next='<div class="pagination"><a rel="next" href="{}">След.</a></div>',
@@ -73,9 +74,11 @@ SKINS = {
         '<article class="message-body"><div class="bbWrapper">{body}</div></article>{edited}'
         '<aside class="message-signature"><div class="bbWrapper">Подпись</div></aside></article>',
         edited='<div class="message-lastEdit"><time datetime="{at:%Y-%m-%dT%H:%M:%S%z}">Вчера</time></div>',
-        quote='<blockquote class="bbCodeBlock bbCodeBlock--quote"><div class="bbCodeBlock-title">Ян:</div>{}</blockquote>',
+        quote='<blockquote class="bbCodeBlock bbCodeBlock--quote">'
+        '<div class="bbCodeBlock-title">Ян:</div>{}</blockquote>',
         next='<a class="pageNav-jump--next" href="{}">Вперёд</a>',
         signed_in="",
+        inert="plain",
         sign_in="/index.php?login/",
         reply="/threads/most.1/reply",
         refusal='<div class="blockMessage blockMessage--error">{}</div>',

@@ -62,7 +62,12 @@ class Threads:
 
     def _post(self, entry, signed_in):
         message = f"\n[private]Сообщение мастеру: {entry.master_message}[/private]" * bool(entry.master_message)
-        body = render(entry.text + message, lambda _, text: self.skin.hide.format(text if signed_in else "Войдите"))
+        text = re.sub(
+            rf"(?is)\[{self.skin.inert}\](.*?)\[/{self.skin.inert}\]",
+            lambda inert: "[noparse]" + inert[1].replace("[", "[[/noparse][noparse]") + "[/noparse]",
+            entry.text,
+        )
+        body = render(text + message, lambda _, text: self.skin.hide.format(text if signed_in else "Войдите"))
         body = re.sub('<div class="quote">(.*?)</div>', lambda quote: self.skin.quote.format(quote[1]), body)
         player = escape(entry.player)
         edited = self.skin.edited.format(player=player, at=entry.edited.astimezone(MOSCOW)) if entry.edited else ""
@@ -82,7 +87,8 @@ class Threads:
         if not signed_in:
             return Reply(302, headers={"Location": self.skin.sign_in if "login" in self.skin.sign_in else "/login.php"})
         if form.get("token") == TOKEN and "preview" not in form and not self.flood:
-            board.add_post(next(iter(board.rooms)), None, text=form[self.skin.text_field].replace("\r\n", "\n"))
+            text = re.sub(r"&#(\d+);", lambda letter: chr(int(letter[1])), form[self.skin.text_field])
+            board.add_post(next(iter(board.rooms)), None, text=text.replace("\r\n", "\n"))
             return Reply(302, headers={"Location": self.skin.thread})
         refusal = self.skin.refusal.format("Нельзя писать так часто.") * bool(form)
         fields = f'<textarea name="{self.skin.text_field}"></textarea><input type="submit" name="preview" value="?">'

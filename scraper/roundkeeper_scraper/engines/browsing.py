@@ -15,6 +15,7 @@ from roundkeeper_scraper.html.selectors import selector
 from roundkeeper_scraper.http import ROBOT_GUARD, Client, RejectedError, Response, nothing_sent
 from roundkeeper_scraper.profile import HtmlProfile
 from roundkeeper_scraper.protocol import ForumError, NotSentError, SessionLostError, SignInRefusedError, Site, Thread
+from roundkeeper_scraper.windows import Edges
 
 _SIGN_IN_PAGE = re.compile(r"(?i)/(?:login|signin)(?:\.aspx|\.php|/)?(?:\?|$)|[?&](?:mode|action)=login")
 _SIGN_IN_CAPTIONS = ("войти", "вход")
@@ -30,6 +31,7 @@ class Browsing(ABC, Generic[AnyProfile]):
         self._base = site.url.rstrip("/") + "/"
         self._client = Client(site, state, cookie_name=profile.cookie)
         self._last_pages: dict[str, int] = dict(state.get("last_pages", {}))  # where each thread ended
+        self._edges = Edges(state.get("edges", {}))
         self._session_lost = False
 
     @property
@@ -51,7 +53,7 @@ class Browsing(ABC, Generic[AnyProfile]):
         return
 
     def state(self) -> dict[str, Any]:
-        return self._client.state() | {"last_pages": dict(self._last_pages)}
+        return self._client.state() | {"last_pages": dict(self._last_pages), "edges": dict(self._edges.state)}
 
     def sign_in(self) -> None:
         if not (self._site.login and self._site.password):
@@ -91,8 +93,9 @@ class Browsing(ABC, Generic[AnyProfile]):
         shown_page = self._document(answer)
         if (refusals := self._refusals(shown_page, page)) or answer.status >= 400:
             raise self._refused(refusals, answer)
-        if not shown_page.posts and not self._is_signed_in(shown_page) and shown_page.find(_PASSWORD):
-            raise NotSentError("forum.session_lost")
+        if not self._is_signed_in(shown_page) and shown_page.find(_PASSWORD):
+            # A bare sign-in form is a refusal. The thread as a guest sees it leaves the question open.
+            raise (SessionLostError if shown_page.posts else NotSentError)("forum.session_lost")
 
     def _open(self, url: str, *, allowed: Container[int] = ()) -> tuple[Response, Document]:
         """A whole page, and the GM's view of it wherever there is an account."""

@@ -46,7 +46,7 @@ class _Splitter:
         self.public = False
         self._depth = self._hidden = 0
         self._taking: int | None = None  # the depth of the container whose end ends the message
-        self._begun = False
+        self._begun = self._in_line = False
 
     def add(self, piece: Piece) -> None:
         if isinstance(piece, str):
@@ -62,10 +62,12 @@ class _Splitter:
             self.message.append(piece)
 
     def _add_text(self, text: str) -> None:
-        (self.rest if self._taking is None else self.message).append(text)
-        if self._taking is not None and text.strip():
-            self._begun = True
-            self.public |= not self._hidden
+        if self._taking is None:
+            self.rest.append(text)
+        elif text := text if self._begun else text.lstrip():
+            self.message.append(text)
+            self._begun, self._in_line = True, not text.endswith("\n")
+            self.public |= not self._hidden and not text.isspace()
 
     def _cross(self, edge: Mark) -> None:
         step = -1 if edge.closes else 1
@@ -80,8 +82,9 @@ class _Splitter:
             self._taking = self._depth
 
     def _break_line(self) -> None:
-        if self.message[-1:] != ["\n"]:
+        if self._in_line:
             self.message.append("\n")
+        self._in_line = False
 
 
 def _own_text(pieces: Sequence[Piece]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A post's HTML as a flat run of text and tags, and that run as canonical BBCode."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from bs4 import Tag
 from bs4.element import NavigableString, PageElement, PreformattedString
 
 from roundkeeper_resolver.bbcode import escape, without_controls
+from roundkeeper_scraper import limits
 from roundkeeper_scraper.addresses import without_session
 
 
@@ -27,6 +28,7 @@ class Mark(NamedTuple):
 Piece = str | Mark
 # What an engine makes of an element: a mark around its content, text in its place, or None for the usual.
 Meaning = Callable[[Tag], Piece | None]
+_Node = PageElement | Piece | None
 
 # A `box` is a plain block whose edges matter; it never reaches BBCode.
 BLOCK_MARKS = frozenset({"quote", "spoiler", "hide", "box", "code", "ul", "ol", "li"})
@@ -43,7 +45,6 @@ _MARKS = {
 _STYLES = (("line-through", Mark("strike")), ("bold", Mark("b")), ("italic", Mark("i")), ("underline", Mark("u")))
 _SPACES = re.compile(r"\s+")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\[\]]{1,480}")
-_LINE_EDGE = object()
 
 
 def flatten(root: Tag, meaning: Meaning = lambda tag: None) -> list[Piece]:
@@ -88,40 +89,40 @@ def tidy(text: str) -> str:
     return " ".join(without_controls(_SPACES.sub(" ", text)).split())
 
 
-def _walk(root: Tag, meaning: Meaning) -> Iterator[object]:
-    # Not recursive, since a player can nest tags as deep as they like.
-    waiting: list[object] = list(reversed(root.contents))
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Tag):
-            waiting += reversed(_unfolded(node, meaning(node)))
-        elif not isinstance(node, NavigableString):
-            yield node
-        elif not isinstance(node, PreformattedString):
-            yield without_controls(_SPACES.sub(" ", node))
+def _walk(root: Tag, meaning: Meaning) -> Iterator[Piece | None]:
+    """None stands for the edge of a block, which ends a line only if one was begun."""
+    levels: list[Iterator[_Node]] = [iter(root.contents)]
+    while levels:
+        for node in levels[-1]:
+            if isinstance(node, Tag):
+                too_deep = len(levels) > limits.MOST_NESTING
+                levels.append(iter(["…"] if too_deep else _unfolded(node, meaning(node))))
+                break
+            if isinstance(node, NavigableString):
+                yield "" if isinstance(node, PreformattedString) else without_controls(_SPACES.sub(" ", node))
+            elif not isinstance(node, PageElement):
+                yield node
+        else:
+            levels.pop()
 
 
-def _unfolded(tag: Tag, piece: Piece | None) -> list[object]:
+def _unfolded(tag: Tag, piece: Piece | None) -> Sequence[_Node]:
+    if piece is None and tag.name == "img":
+        return _image(tag)
     if piece is None:
         piece = _usual_meaning(tag)
-    content: list[object] = [piece] if isinstance(piece, str) else [*tag.contents]
-    if tag.name == "img" and piece is None:
-        return [*_image(tag)]
+    content: Sequence[_Node] = [piece] if isinstance(piece, str) else tag.contents
     if tag.name == "pre":
         content = [_with_line_breaks(node) for node in content]
     if isinstance(piece, Mark):
         content = [piece, *content, piece.closing()]
         if piece.tag in BLOCK_MARKS:
             return content
-    return [_LINE_EDGE, *content, _LINE_EDGE] if tag.name in BLOCK_ELEMENTS else content
+    return [None, *content, None] if tag.name in BLOCK_ELEMENTS else content
 
 
-def _with_line_breaks(node: object) -> object:
-    return without_controls(node.get_text()) if isinstance(node, PageElement) and not _is_break(node) else node
-
-
-def _is_break(node: PageElement) -> bool:
-    return isinstance(node, Tag) and node.name == "br"
+def _with_line_breaks(node: _Node) -> _Node:
+    return without_controls(str(node)) if isinstance(node, NavigableString) else node
 
 
 def _usual_meaning(tag: Tag) -> Piece | None:
@@ -150,19 +151,24 @@ def _web_address(tag: Tag, attribute: str) -> str:
 
 
 def _without_empty_marks(pieces: Iterable[Piece]) -> list[Piece]:
+    """White space at the end of a tag moves out of it, and at the end of a block it goes."""
     kept: list[Piece] = []
     for piece in pieces:
-        if isinstance(piece, Mark) and piece.closes:
-            blank = kept.pop() if kept and isinstance(kept[-1], str) and kept[-1].isspace() else ""
-            if kept and isinstance(last := kept[-1], Mark) and not last.closes:
-                kept.pop()
-            else:
-                kept.append(piece)
-            if blank and piece.tag not in BLOCK_MARKS:
-                kept.append(blank)
-        elif piece:
+        if isinstance(piece, str) or not piece.closes:
             kept.append(piece)
-    return kept
+            continue
+        blank = ""
+        while kept and isinstance(text := kept[-1], str) and not text.strip():
+            blank = "\n" if "\n" in text + blank else (text + blank)[:1]
+            kept.pop()
+        if kept and isinstance(last := kept[-1], Mark) and not last.closes:
+            kept.pop()
+        elif kept and isinstance(last := kept[-1], str) and piece.tag in BLOCK_MARKS:
+            kept[-1:] = [last.rstrip(), piece]
+        else:
+            kept.append(piece)
+        kept.append("" if piece.tag in BLOCK_MARKS else blank)
+    return [piece for piece in kept if piece]
 
 
 def _text(text: str) -> str:

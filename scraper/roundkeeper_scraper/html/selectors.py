@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import soupsieve
 from bs4 import Tag
 
+from roundkeeper_scraper import limits
+
 _INNERMOST_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
@@ -45,14 +47,18 @@ class Selector:
 
     def outermost(self, root: Tag, *, outside: Tag | None = None) -> Iterator[Tag]:
         """Matches under `root` in the page's order, but none inside another."""
-        waiting = root.contents[::-1] if self._compiled else []
-        while waiting:
-            node = waiting.pop()
-            if isinstance(node, Tag) and node is not outside:
+        levels = [iter(root.contents)] if self._compiled else []
+        while levels:
+            for node in levels[-1]:
+                if not isinstance(node, Tag) or node is outside:
+                    continue
                 if self.matches(node):
                     yield node
-                else:
-                    waiting += node.contents[::-1]
+                elif node.contents and len(levels) < limits.MOST_NESTING:
+                    levels.append(iter(node.contents))
+                    break
+            else:
+                levels.pop()
 
 
 @cache

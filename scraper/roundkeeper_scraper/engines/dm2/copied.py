@@ -13,6 +13,7 @@ _HEADING = re.compile(r"(?i)\| ?ходы игроков ?\|")
 _RATING = re.compile(r"\+? ?= ?[-−–]?")
 _TIME_LINE = re.compile(rf"({TIME.pattern})(?: {_RATING.pattern})?")
 _TOP = "Вверх"
+_FOOTER = re.compile(rf"(?:(?P<controls>{CONTROLS.pattern}) )?(?P<number>{NUMBER.pattern})(?: (?P<top>{_TOP}))?")
 
 
 class CopiedRoom:
@@ -21,7 +22,7 @@ class CopiedRoom:
     def __init__(self, text: str, authors: Authors, zone: tzinfo) -> None:
         self._authors = authors
         self._zone = zone
-        lines = [tidy(cell) for line in text.splitlines() for cell in line.strip().split("\t")]
+        lines = [cell for line in text.splitlines() for cell in _cells(line)]
         self._lines = [line for line in lines if line]
         self._after_blank = [not before for before, line in pairwise(["", *lines]) if line]
         self.sightings: list[Sighting] = []
@@ -43,19 +44,21 @@ class CopiedRoom:
 
     def _headers(self) -> list[tuple[int, int]]:
         """Where each post's names begin and where its time stands. A date in a story has no post's end before it."""
-        times = [
-            index
-            for index, line in enumerate(self._lines)
-            if index and _TIME_LINE.fullmatch(line) and time_in(line, self._zone)
-        ]
-        if not times:
-            return []
-        later: list[tuple[int, int]] = []
-        for time in times[1:]:
-            size = self._names_after_edge(time)
-            if size and time - size > (later[-1][1] if later else times[0]) + 1:
-                later.append((time - size, time))
-        return [(times[0] - self._first_size(times[0], later), times[0]), *later]
+        sizes = {index: self._names_after_edge(index) for index in range(1, len(self._lines)) if self._is_time(index)}
+        usual = next(filter(None, list(sizes.values())[1:]), 0)
+        headers: list[tuple[int, int]] = []
+        new_page = True
+        for index, line in enumerate(self._lines):
+            new_page = new_page or bool(_HEADING.search(line))
+            if index in sizes:
+                size = self._first_size(index, sizes[index] or usual) if new_page else sizes[index]
+                if size and (not headers or index - size > headers[-1][1] + 1):
+                    headers.append((index - size, index))
+                    new_page = False
+        return headers
+
+    def _is_time(self, index: int) -> bool:
+        return bool(_TIME_LINE.fullmatch(self._lines[index]) and time_in(self._lines[index], self._zone))
 
     def _names_after_edge(self, time: int) -> int:
         """How many lines of names stand between the end of what came before and `time`."""
@@ -67,31 +70,35 @@ class CopiedRoom:
 
     def _is_edge(self, index: int) -> bool:
         line = self._lines[index]
-        return bool(NUMBER.fullmatch(line.removesuffix(f" {_TOP}")) or line == _TOP or _HEADING.search(line))
+        return bool(NUMBER.fullmatch(line) or line == _TOP or _HEADING.search(line))
 
-    def _first_size(self, time: int, later: list[tuple[int, int]]) -> int:
-        """Menus come before the first post, and nothing parts them from its names."""
-        if time == 1 or (self._after_blank[time - 1] and not self._authors.is_character(self._lines[time - 2])):
-            return 1
-        if self._authors.is_character(self._lines[time - 2]):
+    def _first_size(self, time: int, likely: int) -> int:
+        """Menus come before a page's first post, and nothing parts them from its names."""
+        if time > 1 and self._authors.is_character(self._lines[time - 2]):
             return 2
-        if self._authors.knows(self._lines[time - 1]):
+        if time == 1 or self._after_blank[time - 1] or self._authors.knows(self._lines[time - 1]):
             return 1
-        like_the_next = later[0][1] - later[0][0] if later else 1 + (" " not in self._lines[time - 1])
-        return self._names_after_edge(time) or like_the_next
+        return likely or (1 if " " in self._lines[time - 1] else 2)
 
     def _end(self, start: int, limit: int) -> int:
         """Just after the post's number: a page's footer, with its pager, may follow."""
         numbers = [index for index in range(start, limit) if NUMBER.fullmatch(self._lines[index])]
         before = self.sightings[-1].number if self.sightings else None
         expected = [index for index in numbers if before is not None and int(self._lines[index]) == before + 1]
+        last = [index for index in numbers if index == limit - 1 and limit < len(self._lines)]
         at_top = [index for index in numbers if self._lines[index + 1 : index + 2] == [_TOP]]
         after_controls = [index for index in numbers if CONTROLS.fullmatch(self._lines[index - 1])]
-        if numbers and numbers[-1] == limit - 1 and limit < len(self._lines):
-            return limit
-        for candidates in (at_top[-1:], after_controls[-1:], expected[-1:], numbers[-1:]):
-            if candidates:
-                return candidates[0] + 1
+        # Each choice is less sure than the one before it.
+        for choices in (
+            [index for index in last if index in expected],
+            at_top,
+            last,
+            after_controls,
+            expected,
+            numbers,
+        ):
+            if choices:
+                return choices[-1] + 1
         return limit
 
     def _after_rating(self, start: int, end: int) -> int:
@@ -102,3 +109,10 @@ class CopiedRoom:
 
     def _with_blanks(self, start: int, end: int) -> list[str]:
         return [line for index in range(start, end) for line in [""] * self._after_blank[index] + [self._lines[index]]]
+
+
+def _cells(line: str) -> list[str]:
+    """A browser may put a table's cells, or all of a post's footer, on one line."""
+    if footer := _FOOTER.fullmatch(tidy(line)):
+        return [part.strip() for part in footer.groups() if part]
+    return [cell for cell in map(tidy, line.split("\t")) if cell] or [""]

@@ -15,7 +15,7 @@ from roundkeeper_scraper.engines.dm2.page import PageReader
 from roundkeeper_scraper.html.document import Document
 from roundkeeper_scraper.profile import Dm2Profile
 from roundkeeper_scraper.protocol import Reading, Site, Window
-from roundkeeper_scraper.windows import file_reading
+from roundkeeper_scraper.windows import file_reading, is_before
 
 _SIGNED_OUT = re.compile(r"\b(?:Войти|Логин|Пароль)\b")
 
@@ -37,10 +37,8 @@ def _reading(sightings: list[Sighting], frame: str, window: Window, *, maybe_gue
     if not sightings:
         known_page = "forum.closed_room" if CLOSED.search(frame) else "forum.empty_room" if EMPTY.search(frame) else ""
         raise BadInputError(known_page or "forum.no_posts")
-    signed_in = SIGNED_IN.search(frame) or (
-        not _SIGNED_OUT.search(frame) and any(s.post.master_message for s in sightings)
-    )
-    if maybe_guest and not signed_in:
+    sees_secrets = any(sighting.post.master_message for sighting in sightings) and not _SIGNED_OUT.search(frame)
+    if maybe_guest and not SIGNED_IN.search(frame) and not sees_secrets:
         raise BadInputError("forum.guest_file")
     sightings = _in_order(sightings)
     breaks = [index for index, pair in enumerate(pairwise(sightings), 1) if not _are_neighbours(*pair)]
@@ -52,18 +50,19 @@ def _reading(sightings: list[Sighting], frame: str, window: Window, *, maybe_gue
 
 
 def _in_order(sightings: list[Sighting]) -> list[Sighting]:
-    """Pages may be pasted in any order, or twice."""
+    """Pages may be pasted in any order, or twice. Numbers that contradict each other or the times are refused."""
     by_number: dict[int, Sighting] = {}
     for sighting in sightings:
-        if sighting.number is None:
-            continue
-        if stamp(by_number.setdefault(sighting.number, sighting).post) != stamp(sighting.post):
-            raise BadInputError("forum.same_number", number=sighting.number)
-        by_number[sighting.number] = sighting
-    unnumbered = [sighting for sighting in sightings if sighting.number is None]
-    return sorted(
-        [*(by_number[number] for number in sorted(by_number)), *unnumbered], key=lambda s: stamp(s.post)[0] or 0
-    )
+        if (number := sighting.number) is not None:
+            if stamp(by_number.get(number, sighting).post) != stamp(sighting.post):
+                raise BadInputError("forum.wrong_number", number=number)
+            by_number[number] = sighting
+    ordered = [by_number[number] for number in sorted(by_number)]
+    for earlier, later in pairwise(ordered):
+        if is_before(later.post, earlier.post.posted):
+            raise BadInputError("forum.wrong_number", number=later.number)
+    # The selection may stop short of the last post's number.
+    return ordered + [sighting for sighting in sightings if sighting.number is None]
 
 
 def _are_neighbours(one: Sighting, other: Sighting) -> bool:

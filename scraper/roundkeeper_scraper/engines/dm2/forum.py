@@ -20,7 +20,7 @@ from roundkeeper_scraper.html.document import Document, UnreadableError, text_of
 from roundkeeper_scraper.html.forms import Form, control_for
 from roundkeeper_scraper.profile import Dm2Profile
 from roundkeeper_scraper.protocol import Character, ForumError, NotSentError, Reading, Site, Thread, Window
-from roundkeeper_scraper.windows import is_before, live_reading, opens_window
+from roundkeeper_scraper.windows import is_before, live_reading
 
 _KEYS = {"Session.aspx": ("module", "room"), "Comments.aspx": ("contentId", "contentType")}
 _ADDING_FAILED = re.compile(r"Ошибка добавления сообщения[^?]{0,100}\??")
@@ -41,6 +41,10 @@ class _Page:
     sightings: list[Sighting]
     first: int  # the number of its first post
     linked: int  # the last page of the thread that it links to
+
+    @property
+    def top(self) -> str:
+        return f"{self.first} {self.sightings[0].post.posted}"
 
 
 class Dm2(Browsing[Dm2Profile]):
@@ -64,12 +68,13 @@ class Dm2(Browsing[Dm2Profile]):
         page = self._last_page(path, reader)
         posts = self._posts(path, page)
         for _ in range(limits.MOST_PAGES):
-            if page.first == 1 or is_before(posts[0], window.since) or opens_window(posts[0], window, stamp):
+            if page.first == 1 or is_before(posts[0], window.since) or self._edges.opens(path, page.top, window):
                 reading = live_reading(posts, window, None if page.first == 1 else posts[0])
                 posts = [in_channel(post, thread.channel) for post in reading.posts]
                 return Reading(identified(posts, window.known), reading.whole_from)
             earlier = self._page_with(path, page.first - 1, reader)
             posts = self._not_repeated(path, earlier, page, posts, reader) + posts
+            self._edges.note(path, page.top, earlier.sightings[-1].post, window)
             page = earlier
         raise ForumError("forum.too_many_pages", pages=limits.MOST_PAGES)
 

@@ -42,8 +42,8 @@ def identified(posts: Sequence[Post], known: Sequence[Post], partial: Container[
 
 def _matched(seen: dict[int, Post], stored: list[Post], *, whole: bool) -> dict[int, str]:
     """Within one minute: unchanged posts first, and then the likeliest pairs."""
-    if len(seen) == len(stored) == 1 and _is_unchanged(*seen.values(), *stored):
-        return dict.fromkeys(seen, stored[0].id)
+    if not stored:
+        return {}
     unchanged: dict[object, list[Post]] = defaultdict(list)
     for post in reversed(stored):
         unchanged[_author(post), _words(post), _dice(post)].append(post)
@@ -63,10 +63,6 @@ def _matched(seen: dict[int, Post], stored: list[Post], *, whole: bool) -> dict[
     return ids
 
 
-def _is_unchanged(new: Post, old: Post) -> bool:
-    return (new.character, new.player, new.text, new.rolls) == (old.character, old.player, old.text, old.rolls)
-
-
 def _likeness(new: Post, old: Post, whole: bool) -> float:
     """0 if they cannot be one post."""
     shorter, longer = sorted((_dice(new), _dice(old)), key=len)
@@ -76,7 +72,7 @@ def _likeness(new: Post, old: Post, whole: bool) -> float:
     words = fuzz.ratio(_words(new)[:_COMPARED_LENGTH], _words(old)[:_COMPARED_LENGTH])
     if _author(new) != _author(old):  # renamed since
         one_name_kept = new.player == old.player or (new.character is not None and new.character == old.character)
-        return words / 2 if one_name_kept and words >= _ALIKE and whole else 0
+        return words / 2 if one_name_kept and words >= (_ALIKE if whole else 100) else 0
     same = words >= _ALIKE or shorter or (not old.deleted and (whole or new.edited))
     return 50 + words + 100 * bool(shorter) + bool(new.edited) if same else 0
 

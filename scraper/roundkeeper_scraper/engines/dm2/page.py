@@ -2,7 +2,6 @@
 
 import re
 from datetime import tzinfo
-from itertools import takewhile
 
 from bs4 import Tag
 from bs4.element import NavigableString
@@ -108,11 +107,13 @@ class PageReader:
         body = selector(self._profile.body)
         if not (first := body.first(cell)):
             return []
-        following = (node for node in first.next_siblings if node.get_text().strip())
-        parts = takewhile(
-            lambda node: isinstance(node, Tag) and body.matches(node) and LABEL not in text_of(node), following
-        )
-        return [first, *(part for part in parts if isinstance(part, Tag))]
+        parts = [first]
+        for node in first.next_siblings:
+            if isinstance(node, Tag) and body.matches(node) and LABEL not in text_of(node):
+                parts.append(node)
+            elif node.get_text().strip():
+                break
+        return parts
 
     def _take_message(self, rest: list[Piece], content: Content) -> None:
         outside, message, _ = take_labelled(rest, LABEL)
@@ -141,7 +142,7 @@ class PageReader:
         return Sighting(number, in_channel(post, "discussion"))
 
     def _public(self, part: Tag, content: Content) -> str:
-        self._private = _private_blocks(part)
+        self._private = _private_blocks(part, self._roles)
         public, hidden = take_hidden(flatten(part, self._meaning))
         self._private = {}
         content.private += [PrivateBlock(recipients=recipients(b.recipients), text=b.bbcode()) for b in hidden]
@@ -174,25 +175,29 @@ def _without_quotes(pieces: list[Piece]) -> str:
     return re.sub("\n+", "\n", visible_text(kept))
 
 
-def _private_blocks(part: Tag) -> dict[int, str]:
+def _private_blocks(part: Tag, roles: Roles) -> dict[int, str]:
     """A block is the element that the line of recipients ends or follows. Typed in the open, that line is text."""
     blocks = {}
     for text in [node for node in part.descendants if isinstance(node, NavigableString) and "Получатели:" in node]:
         line = _recipients_line(text)
-        if not (found := RECIPIENTS.search(tidy(line.get_text()))):
+        if not (found := RECIPIENTS.search(tidy(text))):
             continue
         before = next((node for node in line.previous_siblings if node.get_text().strip()), None)
         block = before if line.parent is part else line.parent
-        if isinstance(block, Tag) and block.name in ("div", "span", "fieldset", "font") and block.attrs:
+        if isinstance(block, Tag) and _is_no_formatting(block) and roles(block) is None:
             blocks[id(block)] = found[1]
-            line.replace_with(tidy(line.get_text())[: found.start()])
+            text.replace_with(tidy(text)[: found.start()])
     return blocks
 
 
+def _is_no_formatting(tag: Tag) -> bool:
+    plain = tag.name in ("div", "span", "fieldset", "font") and "decoration" not in str(tag.get("style"))
+    return plain and bool(tag.attrs)
+
+
 def _recipients_line(text: NavigableString) -> Tag | NavigableString:
+    """The element that holds that line alone, if there is one."""
     holder = text.parent
-    return (
-        holder
-        if holder and len(holder.contents) == 1 and text.lstrip().startswith("Получатели:") and holder.parent
-        else text
-    )
+    if holder and holder.parent and len(holder.contents) == 1 and text.lstrip().startswith("Получатели:"):
+        return holder
+    return text

@@ -23,7 +23,7 @@ from roundkeeper_scraper.protocol import (
     Thread,
     Window,
 )
-from roundkeeper_scraper.windows import is_before, live_reading, opens_window
+from roundkeeper_scraper.windows import is_before, live_reading
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class _Page:
     place: int  # its number, or its offset
     posts: list[Post]
     linked: set[int]
+
+    @property
+    def top(self) -> str:
+        return " ".join(post.id for post in self.posts[:2])
 
 
 class Profiled(Browsing[ForumProfile]):
@@ -56,8 +60,10 @@ class Profiled(Browsing[ForumProfile]):
         topic = self._topic(thread.address)
         pages = self._pages(topic, window)
         self._last_pages[topic.id] = pages[-1].place
+        if len(pages) > 1:
+            self._edges.note(topic.id, pages[1].top, pages[0].posts[-1], window)
         posts = {post.id: in_channel(post, thread.channel) for page in pages for post in page.posts}
-        return live_reading(list(posts.values()), window, self._run_start(pages[0], window))
+        return live_reading(list(posts.values()), window, self._run_start(pages[0]))
 
     def discussion(self, game: str) -> Thread | None:
         return None
@@ -115,22 +121,19 @@ class Profiled(Browsing[ForumProfile]):
                 absent.add(place)
             unread -= absent | {read.place for read in pages}
             place = max(unread, default=-1)
-            if pages and place < pages[0].place and self._reaches(pages[0], window):
+            if pages and place < pages[0].place and self._reaches(topic, pages[0], window):
                 return pages
             unread |= {read.place for read in pages if read.place < place}
             pages = [read for read in pages if read.place > place]
         raise ForumError("forum.too_many_pages", pages=limits.MOST_PAGES)
 
-    def _reaches(self, page: _Page, window: Window) -> bool:
-        first = self._run_start(page, window)
-        return first is None or is_before(first, window.since) or opens_window(first, window, lambda post: post.id)
+    def _reaches(self, topic: Topic, page: _Page, window: Window) -> bool:
+        first = self._run_start(page)
+        return first is None or is_before(first, window.since) or self._edges.opens(topic.id, page.top, window)
 
-    def _run_start(self, page: _Page, window: Window) -> Post | None:
-        """Not the page's first post unless it is known to be in its place: a forum may pin one to every page."""
-        if page.place == self._profile.first_page:
-            return None
-        in_place = any(post.id == page.posts[0].id for post in window.known[1:])
-        return page.posts[0] if in_place else page.posts[:2][-1]
+    def _run_start(self, page: _Page) -> Post | None:
+        """The second post and not the first, since a forum may pin one to the top of every page."""
+        return None if page.place == self._profile.first_page else page.posts[:2][-1]
 
     def _page(self, topic: Topic, place: int, reader: PageReader) -> _Page | None:
         """None for a page past the end, which forums answer with an error, or with another page."""
