@@ -53,7 +53,7 @@ def objects_of(clause: Clause, head: Term | None) -> Iterator[Object]:
     place = Place()
     for before, term, after in zip((None, *clause.terms), clause.terms, (*clause.terms[1:], None), strict=False):
         if term.mention or term.lemma == "себя" or _is_a_stranger(term, before, after, head):
-            if term.mention is None and after and _continues(term, after):
+            if term.mention is None and after and _continues(term, after, place):
                 continue
             fought_with = melee and place.preposition in ("с", "со") and "ins" in term.cases and not place.owned
             yield Object(term, _place_of(term, place, before, after), fought_with, _stray(term, before, after))
@@ -104,12 +104,13 @@ def _place_of(term: Term, place: Place, before: Term | None, after: Term | None)
     return replace(place, owned=None, preposition="") if place.owned and "gen" not in term.cases else place
 
 
-def _continues(description: Term, after: Term) -> bool:
+def _continues(description: Term, after: Term, place: Place) -> bool:
     """«жирную Клаву» and «орка Грума» are one person; «убийцу Свена» and «ранившего Свена» are not Свен."""
     if not after.attached or not description.agrees_with(after):
         return False
     if after.mention:
-        only_an_owner = "acc" in description.cases and "acc" not in after.cases
+        genitive = place.owned is not None or place.preposition in lexicon.SOURCES  # «клинок леди Миры»
+        only_an_owner = not genitive and "acc" in description.cases and "acc" not in after.cases
         relative = "gen" in after.cases and (only_an_owner or description.among(lexicon.RELATIONS))
         return not relative and not description.tags >= {"PRTF", "actv", "tran", "past"}
     qualifies = description.tagged("ADJF", "PRTF", "UNKN") and after.tagged("NOUN", "ADJF", "UNKN")

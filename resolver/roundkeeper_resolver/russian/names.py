@@ -49,7 +49,7 @@ def gender_of(name: str) -> Gender:
         if index and _is_complement(word, words[index - 1]):
             break
         given = next(filter(_is_given_name, words[index + 1 :]), None)
-        return _word_gender(given if given and _is_a_thing(word) else word)  # «Борода Олаф»
+        return _word_gender(given if given and _is_a_thing(word) else word)  # «Борода Иван»
     return "m"
 
 
