@@ -43,7 +43,6 @@ _MARKS = {
     **{"strong": Mark("b"), "em": Mark("i"), "s": Mark("strike"), "del": Mark("strike"), "pre": Mark("code")},
 }
 _STYLES = (("line-through", Mark("strike")), ("bold", Mark("b")), ("italic", Mark("i")), ("underline", Mark("u")))
-_SPACES = re.compile(r"\s+")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\[\]]{1,480}")
 
 
@@ -71,7 +70,7 @@ def to_bbcode(pieces: Iterable[Piece]) -> str:
         written = "".join(map(str, run))
         parts.append(_text(written) if is_text else written)
     lines = (line.strip(" ") for line in "".join(parts).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    return re.sub("\n\n\n+", "\n\n", "\n".join(lines)).strip()
 
 
 def visible_text(pieces: Iterable[Piece]) -> str:
@@ -86,7 +85,14 @@ def shown_as(piece: Piece) -> str:
 
 def tidy(text: str) -> str:
     """One line, without the invisible characters and odd spaces that forums put in."""
-    return " ".join(without_controls(_SPACES.sub(" ", text)).split())
+    return _collapsed(text).strip()
+
+
+def _collapsed(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return str(text)
+    # Twice, since a line break is both a space and a control character.
+    return " ".join(without_controls(" ".join(f"<{text}>".split())).split())[1:-1]
 
 
 def _walk(root: Tag, meaning: Meaning) -> Iterator[Piece | None]:
@@ -99,7 +105,7 @@ def _walk(root: Tag, meaning: Meaning) -> Iterator[Piece | None]:
                 levels.append(iter(["…"] if too_deep else _unfolded(node, meaning(node))))
                 break
             if isinstance(node, NavigableString):
-                yield "" if isinstance(node, PreformattedString) else without_controls(_SPACES.sub(" ", node))
+                yield "" if isinstance(node, PreformattedString) else _collapsed(node)
             elif not isinstance(node, PageElement):
                 yield node
         else:
@@ -172,4 +178,5 @@ def _without_empty_marks(pieces: Iterable[Piece]) -> list[Piece]:
 
 
 def _text(text: str) -> str:
-    return "\n".join(escape(line) for line in re.sub(" {2,}", " ", text).split("\n"))
+    text = re.sub(" {2,}", " ", text) if "  " in text else text
+    return "\n".join(escape(line) if "[" in line else line for line in text.split("\n"))

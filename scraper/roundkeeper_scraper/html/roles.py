@@ -26,4 +26,7 @@ class Roles:
             # A caption is the forum's wording, unless the player made it the label.
             labelled = label_pattern(self._label).search(text_of(tag).rstrip(":") + ":")
             return f"\n{self._label}\n" if labelled else ""
-        return next((piece for css, piece in self._meanings if css.matches(tag)), None)
+        for css, piece in self._meanings:
+            if css.matches(tag):
+                return piece
+        return None

@@ -1,4 +1,4 @@
-"""CSS selectors that turn most elements down by a glance, since soupsieve takes many times longer to."""
+"""CSS selectors that settle most elements at a glance, since soupsieve takes many times longer."""
 
 import re
 from collections.abc import Iterator
@@ -11,32 +11,33 @@ from bs4 import Tag
 from roundkeeper_scraper import limits
 
 _INNERMOST_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_UNUSUAL = re.compile(r"""[\\|]|/\*|["'][^"']*[()\[\]][^"'=]*["']""")  # escapes, comments, brackets in strings
+_SIMPLE = re.compile(r"[\w-]*(?:\.[\w-]+)*")
 
 
 class _Glance(NamedTuple):
-    """What an element must have to be worth a closer look. An empty value asks for nothing."""
+    """What an element must have to match one of a selector's alternatives."""
 
     name: str = ""
-    css_class: str = ""
-    id: str = ""
+    classes: frozenset[str] = frozenset()
+    attribute: str = ""
+    is_all: bool = False  # the alternative asks for nothing else
 
 
 class Selector:
     """An empty one matches nothing."""
 
     def __init__(self, css: str) -> None:
-        self._compiled = soupsieve.compile(css) if css else None
+        self._compiled = soupsieve.compile(css or ":not(*)")
         self._glances = _glances(css)
 
     def matches(self, tag: Tag) -> bool:
         attrs: dict[str, Any] = tag.attrs
-        for name, css_class, tag_id in self._glances:
-            if (
-                (not name or name == tag.name)
-                and (not css_class or css_class in attrs.get("class", ()))
-                and (not tag_id or tag_id == attrs.get("id"))
-            ):
-                return self._compiled is not None and self._compiled.match(tag)
+        for name, classes, attribute, is_all in self._glances:
+            if (name and name != tag.name) or (attribute and attribute not in attrs):
+                continue
+            if not classes or classes.issubset(attrs["class"].split()):
+                return is_all or self._compiled.match(tag)
         return False
 
     def first(self, root: Tag, *, outside: Tag | None = None) -> Tag | None:
@@ -47,7 +48,7 @@ class Selector:
 
     def outermost(self, root: Tag, *, outside: Tag | None = None) -> Iterator[Tag]:
         """Matches under `root` in the page's order, but none inside another."""
-        levels = [iter(root.contents)] if self._compiled else []
+        levels = [iter(root.contents)] if self._glances else []
         while levels:
             for node in levels[-1]:
                 if not isinstance(node, Tag) or node is outside:
@@ -67,15 +68,19 @@ def selector(css: str) -> Selector:
 
 
 def _glances(css: str) -> list[_Glance]:
-    if re.search(r"""[\\|]|/\*|["'][^"']*[()\[\]][^"'=]*["']""", css):
+    if _UNUSUAL.search(css):
         return [_Glance()]
     while (bare := _INNERMOST_BRACKETS.sub("\0", css)) != css:
         css = bare
-    return [_glance(re.split(r"[\s>+~]", part.strip())[-1]) for part in css.split(",") if part.strip()]
+    return [_glance(alternative.strip()) for alternative in css.split(",") if alternative.strip()]
 
 
-def _glance(compound: str) -> _Glance:
-    def part(pattern: str) -> str:
-        return match[1] if (match := re.search(pattern, compound)) else ""
-
-    return _Glance(part(r"^([\w-]+)").lower(), part(r"\.([\w-]+)"), part(r"#([\w-]+)"))
+def _glance(alternative: str) -> _Glance:
+    last = re.split(r"[\s>+~]", alternative)[-1]
+    classes = frozenset(re.findall(r"\.([\w-]+)", last))
+    return _Glance(
+        name=re.split(r"[^\w-]", last)[0].lower(),
+        classes=classes,
+        attribute="class" if classes else "id" if "#" in last else "",
+        is_all=_SIMPLE.fullmatch(alternative) is not None,
+    )

@@ -31,7 +31,7 @@ PAGE_SIZE = 200
 _GUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 ROOM = re.compile(rf"(?i)(?:^|/rooms?/)({_GUID}|(?<=/)[0-9]{{1,6}})(?![\w-])")
 GAME = re.compile(rf"(?i)/games?/({_GUID}|[a-z]{{5}})(?![\w-])")
-_DISCUSSION = re.compile(GAME.pattern + "/comments")
+_DISCUSSION = re.compile(r"/games?/([\w-]+)/comments")
 Item = TypeVar("Item", bound=Resource)
 
 
