@@ -50,8 +50,12 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def _likeliest(data: bytes) -> str:
-    def common_letters(encoding: str) -> int:
-        text = data.decode(encoding, "replace")
-        return sum(map(text.count, "оеаинтсрвля"))
+    """Detection libraries guess badly on a dozen short names; the commonest Russian letters do not."""
+    sample = data.translate(None, bytes(range(128)))[:_SAMPLE]
 
-    return max(_RUSSIAN_ENCODINGS, key=common_letters)
+    def russianness(encoding: str) -> int:
+        return sum(
+            (char in _COMMON_LETTERS) - 2 * (char not in _LETTERS) for char in sample.decode(encoding, "replace")
+        )
+
+    return max(_RUSSIAN_ENCODINGS, key=russianness)
