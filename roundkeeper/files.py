@@ -10,14 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_scraper.encoding import decode
 
 LARGEST_FILE = 50 * 2**20
 _DECODER = json.JSONDecoder()
 _BLANK = re.compile(r"[\s\ufeff]*+(?!\Z)")
-_BOMS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}
-_CYRILLIC_ENCODINGS = ("cp1251", "mac_cyrillic", "koi8_r", "cp866")
-_COMMON_LETTERS = frozenset("оеаинтсрвлкмдпуя")
-_LETTERS = frozenset("абвгдеёжзийклмнопрстуфхцчшщъыьэюяАБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ«»—–№\xa0")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -39,11 +36,9 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     data = read_bytes(path)
-    try:
-        text = _decoded(data)
-    except UnicodeDecodeError:
-        raise BadInputError("file.not_text", source=str(path)) from None
-    if "\0" in text:
+    text = decode(data)
+    is_garbled = "\ufffd" in text and "\ufffd".encode() not in data
+    if is_garbled or "\0" in text:
         raise BadInputError("file.not_text", source=str(path))
     lines = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", lines)
@@ -89,17 +84,3 @@ def _json_faults(source: str) -> Iterator[None]:
         raise BadInputError("file.json", source=source, line=error.lineno, column=error.colno) from None
     except (RecursionError, ValueError):
         raise BadInputError("file.too_deep", source=source) from None
-
-
-def _decoded(data: bytes) -> str:
-    if data[:2] in _BOMS:
-        return data.decode(_BOMS[data[:2]])
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Detection libraries guess badly on a dozen short names; the commonest Russian letters do not.
-        return max((data.decode(encoding, "replace") for encoding in _CYRILLIC_ENCODINGS), key=_russianness)
-
-
-def _russianness(text: str) -> int:
-    return sum((char in _COMMON_LETTERS) - 2 * (char not in _LETTERS) for char in text if not char.isascii())

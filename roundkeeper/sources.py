@@ -49,7 +49,7 @@ def _as_guest(link: str, engine: str | None) -> list[Post]:
     url = "{0.scheme}://{0.netloc}".format(urlsplit(link))
     if engine is None:
         found = recognise(link, user_agent=USER_AGENT)
-        engine, url = found.engine, found.url or url
+        engine, url, link = found.engine, found.url or url, found.address or link
     forum = connect(Site(engine, url, user_agent=USER_AGENT), {})
     try:
         return _whole_thread(forum, link)

@@ -12,7 +12,10 @@ _MARKS = (
 )
 _CHARSET = re.compile(r"(?i)charset\s{0,3}=\s{0,3}[\"']?([\w-]{1,30})")
 _WEB_ENCODING = re.compile(r"utf-8$|cp\d+$|iso8859-|koi8-|mac-|gb|big5|euc_|shift_jis")
-_RUSSIAN_ENCODINGS = ("cp1251", "koi8-r", "cp866")
+_RUSSIAN_ENCODINGS = ("cp1251", "koi8-r", "cp866", "mac-cyrillic")
+_COMMON_LETTERS = frozenset("оеаинтсрвлкмдпуя")
+_LETTERS = frozenset("абвгдеёжзийклмнопрстуфхцчшщъыьэюяАБВГДЕЁЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ«»—–№\xa0")
+_SAMPLE = 20_000
 
 
 def declared_encoding(data: bytes, content_type: str = "") -> str | None:

@@ -93,6 +93,11 @@ def test_a_broken_roster_names_its_place(table, old, new, told):
     assert all(part in run.err for part in ["bridge.csv", *told]), run.err
 
 
+def test_a_roster_in_two_encodings_at_once_is_refused(table):
+    (table.folder / "bridge.csv").write_bytes(ROSTER.encode() + "Ян;Юг;;8;0;0\n".encode("cp1251"))
+    assert "UTF-8" in table.run("poll").err
+
+
 def test_a_row_with_a_count_is_numbered_fighters(table):
     table.write_roster("Name,Coolness,Count,# notes\nРейдер,9,3,злые\nВожак,7,,\n")
     assert [one["name"] for one in roster(table)] == ["Рейдер 1", "Рейдер 2", "Рейдер 3", "Вожак"]

@@ -28,8 +28,8 @@ ULF = """
 VASYA = ULF.replace("Ульф ulf", "Вася vasya").replace("14:05", "14:10").replace("Ульф", "Вася")
 
 
-def paste(table, *posts):
-    page = HEADING + "".join(post.format(number=number) for number, post in enumerate(posts, 1)) + "Вверх\n"
+def paste(table, *posts, first=1):
+    page = HEADING + "".join(post.format(number=number) for number, post in enumerate(posts, first)) + "Вверх\n"
     (table.folder / "room.txt").write_text(page, encoding="utf-8")
     return table.json("import", "bridge", table.folder / "room.txt")
 
@@ -51,7 +51,7 @@ def test_a_second_import_adds_nothing(offline):
 
 def test_a_deletion_is_inferred_only_inside_what_was_pasted(offline):
     paste(offline, BJORN, ULF, VASYA)
-    paste(offline, VASYA)
+    paste(offline, VASYA, first=3)
     assert len(accepted(offline.status())) == 3
     paste(offline, BJORN, VASYA)
     assert [actor for actor, _, _ in accepted(offline.status())] == ["Бьорн", "Вася"]
