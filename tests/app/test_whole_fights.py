@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from roundkeeper.demo.forum.board import Board
+from roundkeeper.demo.forum.board import Board, Throw
 from roundkeeper.demo.forum.dm3 import dm3
 from roundkeeper.demo.forum.server import serve
 from tests.app.table import COMMAND, Clock, Table, accepted, codes, fighter, finding
@@ -68,6 +68,50 @@ def test_three_rounds_in_two_rooms(two_rooms):
     assert "ландыш" not in "".join(table.summaries())
     past = [(one["by_hand"], one["corrections"], one["fallen"]) for one in table.json("history", "bridge")["rounds"]]
     assert past == [(False, 0, ["Клава"]), (False, 1, []), (False, 0, ["Вася"])]
+
+
+TACTICAL_ROSTER = """\
+Имя;Сторона;НПС;Количество;Хиты;КБ;ВУ;Инициатива;Сложность;Ближний бой;Кейворды;Оружие
+Бьорн;Север;;;100;6;0;8;;5;боец 2;топор 2d6
+Тролль;Юг;да;;7351;;1;4;10;;боец 3;дубина 3d6
+Гоблин;Юг;да;2;5;;0;2;8;;;копьё 1d6
+"""
+
+
+def test_three_tactical_rounds(tmp_path):
+    board = Board(Clock(datetime.now(UTC) - timedelta(hours=6)))
+    with serve(board, dm3) as url:
+        table = Table(tmp_path, board, url, installed=True)
+        table.write_roster(TACTICAL_ROSTER)
+        table.configure(ruleset="tactical")
+        table.rule("declare", "Тролль", "Бью Бьорна")
+        table.rule("declare", "Гоблины", "Пропускают ход")
+        table.ok("announce", "bridge", "call", "--yes")
+        assert "защиты от Тролля" in table.summaries()[0]
+        blow = [Throw([9, 9], "атака"), Throw([3, 4], "урон", sides=6)]
+        table.post("Бьорн", "Бью обоих гоблинов одним ударом", rolls=blow)
+
+        # Silence is no armor: the round cannot be forced past a defence that is owed.
+        assert table.approve("--force").status == 1
+        failed = table.rule("draw", "Бьорн", "--how", "fail")
+        assert fighter(failed, "Бьорн")["hp"] < 100
+        announced = table.rule("announce", "Тролль", "Бью Бьорна")
+        assert announced["fighters"] == failed["fighters"], "a ruling elsewhere draws no die again"
+        assert table.approve().status == 0
+
+        table.post("Бьорн", "Перерубаю канат, чтобы люстра упала на Тролля", 10, comment="защита")
+        status = table.poll()
+        assert (codes(status), ("Тролль", "attack", "Бьорн") in accepted(status)) == (["needs_ruling"], True)
+        ruled = table.rule("outcome", "Бьорн", "--target", "Тролль", "--damage", "7346", "--text", "Люстра падает.")
+        assert (codes(ruled), fighter(ruled, "Тролль")["hp"]) == ([], 5)
+        assert table.approve().status == 0
+
+        table.rule("declare", "Тролль", "Пропускаю ход")
+        table.post("Бьорн", "Добиваю тролля", rolls=[Throw([6], "атака"), Throw([5, 1], "урон", sides=6)])
+        assert table.approve().status == 0
+        assert table.status()["winner"] == "Север"
+        public = "".join(summary.rpartition("RK")[0] for summary in table.summaries())
+        assert ("Люстра падает." in public, "7351" in public, "7346" in public) == (True, False, False)
 
 
 def test_the_demo_shows_what_it_promises(tmp_path):
