@@ -1,8 +1,5 @@
 """Gets what the GM approved onto the forum once: record the intent, send, and believe only what is read back."""
 
-from dataclasses import dataclass
-from datetime import datetime
-
 from roundkeeper import clock
 from roundkeeper.fight import Fight
 from roundkeeper.rounds import markers
@@ -14,16 +11,8 @@ from roundkeeper_scraper.protocol import ForumError, NotSentError, Thread
 
 # A forum that takes a post and never shows it may be holding it for a moderator.
 MOST_VANISHED = 3
-
-
-@dataclass(frozen=True)
-class Instant:
-    wall: datetime
-    uptime: float
-
-    @classmethod
-    def now(cls) -> "Instant":
-        return cls(clock.now(), clock.uptime())
+# A reading of `clock.uptime`. The wall clock may jump, so no resend goes by it.
+Instant = float
 
 
 def find_published(fight: Fight) -> None:
@@ -46,6 +35,10 @@ def find_published(fight: Fight) -> None:
 
 def send_due(fight: Fight, link: Link, read_began: Instant) -> list[ProblemError | None]:
     """Sends each copy that the read which began then did not find, and that cannot still land. One result a send."""
+    if is_manual(fight, link):
+        # The config has changed since the approval. Without a read, a send could be the second.
+        for approval in fight.approvals.pending():
+            approval.save(fight.db, manual=True)
     return [
         _send(fight, link, approval, copy)
         for approval in fight.approvals.pending()
@@ -55,14 +48,21 @@ def send_due(fight: Fight, link: Link, read_began: Instant) -> list[ProblemError
 
 
 def may_still_land(fight: Fight, copy: Copy, at: Instant) -> bool:
-    if copy.intent is None or copy.intent_uptime is None:
+    if copy.intent is None:
         return False
-    if at.uptime >= copy.intent_uptime:
-        # Not the wall clock, which may have jumped.
-        elapsed = at.uptime - copy.intent_uptime
-    else:
-        elapsed = max(at.uptime, (at.wall - copy.intent).total_seconds())
+    # After a restart, the machine's own uptime is all that has surely passed.
+    elapsed = at - copy.intent if at >= copy.intent else at
     return elapsed < fight.config.forums[fight.settings.forum].resend_after.total_seconds()
+
+
+def insist(fight: Fight, approval: Approval, read_began: Instant) -> None:
+    """The GM has approved again, so sends that came to nothing no longer stand in the way."""
+    for copy in fight.approvals.copies(approval):
+        copy.save(fight.db, vanished=0, intent=copy.intent if may_still_land(fight, copy, read_began) else None)
+
+
+def is_manual(fight: Fight, link: Link) -> bool:
+    return fight.settings.publish == "manual" or not link.forum.can_publish or not link.can_read(fight.settings)
 
 
 def _wanted_copies(fight: Fight, approval: Approval) -> list[Copy]:
@@ -70,9 +70,7 @@ def _wanted_copies(fight: Fight, approval: Approval) -> list[Copy]:
 
 
 def _send(fight: Fight, link: Link, approval: Approval, copy: Copy) -> ProblemError | None:
-    in_room = (stored for stored in fight.posts.since_round(approval.round) if stored.thread == copy.room)
-    # The forum took the post, and one with its marker is there: ours, though not known for the GM's.
-    if copy.vanished >= MOST_VANISHED or (copy.vanished and any(approval.marker in one.post.text for one in in_room)):
+    if copy.vanished >= MOST_VANISHED or _seems_to_have_landed(fight, approval, copy):
         return ProblemError("publish.vanishes", fight=fight.name)
     try:
         link.require_welcome()
@@ -83,7 +81,7 @@ def _send(fight: Fight, link: Link, approval: Approval, copy: Copy) -> ProblemEr
         link.forum.send(Thread(copy.room, "game", fight.settings.game), approval.text)
     except NotSentError as refusal:
         link.note(refusal)
-        copy.save(fight.db, intent=None, intent_uptime=None)
+        copy.save(fight.db, intent=None)
         if refusal.manual_only:
             approval.save(fight.db, manual=True)
         return refusal
@@ -95,6 +93,12 @@ def _send(fight: Fight, link: Link, approval: Approval, copy: Copy) -> ProblemEr
     return None
 
 
+def _seems_to_have_landed(fight: Fight, approval: Approval, copy: Copy) -> bool:
+    """It was sent, and its marker is in the room, though not in what is known for the GM's own words."""
+    in_room = (stored.post for stored in fight.posts.since_round(approval.round) if stored.thread == copy.room)
+    return copy.intent is not None and any(approval.marker in post.model_dump_json() for post in in_room)
+
+
 def _with_intent(fight: Fight, copy: Copy) -> Copy:
     """Stamped before a send, for a crash, and after it, since the send itself may have been slow."""
-    return copy.save(fight.db, intent=clock.now(), intent_uptime=clock.uptime())
+    return copy.save(fight.db, intent=clock.uptime())

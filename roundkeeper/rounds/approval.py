@@ -1,7 +1,8 @@
 """Approving a draft, and taking an approval back."""
 
+from roundkeeper import clock
 from roundkeeper.fight import Fight
-from roundkeeper.publish import Instant, may_still_land
+from roundkeeper.publish import Instant, insist, is_manual, may_still_land
 from roundkeeper.rounds.closing import close_at, unapproved_copies
 from roundkeeper.rounds.drafting import SECRET_WITHHELD, redraft
 from roundkeeper.rounds.prose import changed_lines
@@ -35,8 +36,7 @@ def approve_through(fight: Fight, link: Link, draft_id: str, *, force: bool = Fa
         changes = [] if seen is None else changed_lines(seen, draft.outline())
         raise ProblemError("approve.changed", changes=changes, draft_id=draft.id)
     if approval := fight.approvals.pending_summary():
-        for copy in fight.approvals.copies(approval):
-            copy.save(fight.db, vanished=0)
+        insist(fight, approval, read_began)
     else:
         _require_approvable(fight, draft, force=force)
         with fight.transaction():
@@ -107,12 +107,10 @@ def _require_approvable(fight: Fight, draft: Draft, *, force: bool) -> None:
     if standing(fight).state == "collecting" and not force:
         raise ProblemError("approve.waiting", names=draft.outcome.waiting_for)
     if unsettled := draft.outcome.must_settle:
-        findings = [finding for finding in draft.result["findings"] if finding["id"] in unsettled]
+        findings = [
+            {"id": one.id, "message": draft.headline(one)} for one in draft.outcome.findings if one.id in unsettled
+        ]
         raise ProblemError("approve.unsettled", fight=fight.name, findings=findings)
-
-
-def is_manual(fight: Fight, link: Link) -> bool:
-    return fight.settings.publish == "manual" or not link.forum.can_publish or not link.can_read(fight.settings)
 
 
 def _with_secret(fight: Fight, draft: Draft) -> Draft:
@@ -127,4 +125,4 @@ def _last_look(fight: Fight) -> Instant:
     try:
         return catch_up(fight, Link(fight.config, fight.db, fight.settings.forum))
     except ForumError:
-        return Instant.now()
+        return clock.uptime()

@@ -49,6 +49,12 @@ def place_start(fight: Fight) -> bool:
     return bool(ends)
 
 
+def require_start(fight: Fight) -> None:
+    if not place_start(fight):
+        place = f"fights.{fight.name}.start"
+        raise BadInputError("config.no_start_post", source=str(fight.config.file), place=place)
+
+
 def _is_untouched(fight: Fight, row: FightRow) -> bool:
     first = row.first_round
     if fight.ledger.rulings(first) or fight.approvals.of_round(first):

@@ -6,6 +6,7 @@ from roundkeeper import __version__
 from roundkeeper.config.roster import load_roster
 from roundkeeper.config.sites import site_of
 from roundkeeper.fight import Fight
+from roundkeeper.files import read_bytes
 from roundkeeper.results import result_json
 from roundkeeper.rounds import markers
 from roundkeeper.rounds.beginning import begin
@@ -35,22 +36,30 @@ def current_draft(fight: Fight) -> Draft:
 
 def redraft(fight: Fight) -> Draft:
     """The open round's draft; or the frozen one, while it is being published and once the fight is over."""
-    roster = load_roster(fight.config, fight.name)
-    begin(fight, roster)
-    if approval := fight.approvals.pending_summary():
-        return _kept(fight, fight.approvals.draft(approval))
-    current = fight.ledger.open_round()
-    previous = fight.approvals.published_draft(current.number - 1)
-    if previous and previous.outcome.finished and not fight.ledger.rulings(current.number):
-        return _kept(fight, previous)
-    file = round_file(fight, current, previous, roster)
-    key = _digest(file.model_dump_json(), current.model_dump_json(), _circumstances(fight))
+    key = _circumstances(fight)
     if fight.drafts.key() == key and (draft := fight.drafts.draft()):
         return draft
-    draft = compose(fight, current, file)
+    draft = _drafted(fight)
     with fight.transaction():
         fight.drafts.keep(key, draft)
     return draft
+
+
+def is_drafted(fight: Fight) -> bool:
+    """Whether nothing has changed since the kept draft was made."""
+    return fight.drafts.key() == _circumstances(fight)
+
+
+def _drafted(fight: Fight) -> Draft:
+    roster = load_roster(fight.config, fight.name)
+    begin(fight, roster)
+    if approval := fight.approvals.pending_summary():
+        return fight.approvals.draft(approval)
+    current = fight.ledger.open_round()
+    previous = fight.approvals.published_draft(current.number - 1)
+    if previous and previous.outcome.finished and not fight.ledger.rulings(current.number):
+        return previous
+    return compose(fight, current, round_file(fight, current, previous, roster))
 
 
 def open_round_file(fight: Fight) -> RoundFile:
@@ -119,12 +128,6 @@ def frame_of(fight: Fight, current: Round, outcome: Outcome) -> Frame:
     )
 
 
-def _kept(fight: Fight, frozen: Draft) -> Draft:
-    if fight.drafts.key() != frozen.id:
-        fight.drafts.keep(frozen.id, frozen)
-    return frozen
-
-
 def _tidied(text: str) -> str:
     return without_controls(text.replace("\r\n", "\n")).strip()
 
@@ -134,10 +137,12 @@ def _destination(fight: Fight) -> str:
 
 
 def _circumstances(fight: Fight) -> str:
-    """All else that a draft depends on."""
+    """All that a draft depends on outside the store."""
     overrides = sorted(fight.templates.rglob("*")) if fight.templates else []
     stamps = [(str(file), file.stat().st_mtime_ns, file.stat().st_size) for file in overrides if file.is_file()]
-    return repr((__version__, fight.settings, fight.config.forums[fight.settings.forum], stamps))
+    roster = read_bytes(fight.config.path(fight.settings.roster)) if fight.settings.roster else b""
+    settings = (fight.settings, fight.config.forums[fight.settings.forum], fight.language)
+    return _digest(repr((__version__, settings, stamps)), sha256(roster).hexdigest())
 
 
 def _digest(*parts: str) -> str:

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from roundkeeper.fight import Fight
+from roundkeeper.publish import is_manual
 from roundkeeper.rounds import markers
-from roundkeeper.rounds.approval import is_manual, see_through
+from roundkeeper.rounds.approval import see_through
 from roundkeeper.rounds.drafting import for_forum, frame_of, redraft
 from roundkeeper.rounds.prose import changed_lines
 from roundkeeper.rounds.standing import standing

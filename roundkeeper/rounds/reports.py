@@ -33,6 +33,8 @@ def round_in_full(fight: Fight, draft: Draft) -> Json:
     return {
         **draft.result,
         **overview(fight),
+        # A poll may have redrafted since `draft` was read, and the id must be that of the text shown.
+        **draft.glance().as_json(),
         "rulings": draft.rulings,
         "changed_under_prose": draft.changed_under_prose,
         "missed_rounds": missed_rounds(fight),

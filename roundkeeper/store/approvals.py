@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from roundkeeper import clock
 from roundkeeper.store.drafts import Draft
+from roundkeeper.store.errors import decoding
 from roundkeeper.store.rows import Row
 
 Kind = Literal["summary", "call", "reminder"]
@@ -36,8 +37,7 @@ class Copy(Row):
 
     approval: int
     room: str
-    intent: datetime | None = None  # set while a post of it may be on its way
-    intent_uptime: float | None = None
+    intent: float | None = None  # the machine's uptime at the last send that may have reached the forum
     vanished: int = 0  # sends that the forum took and never showed
     post: int | None = None  # the serial of the post that it became
 
@@ -64,7 +64,8 @@ class Approvals:
 
     def draft(self, approval: Approval) -> Draft:
         stored = self._db.execute("SELECT draft FROM approvals WHERE id = ?", [approval.id]).fetchone()[0]
-        return Draft.model_validate_json(stored)
+        with decoding():
+            return Draft.model_validate_json(stored)
 
     def pending(self) -> list[Approval]:
         return Approval.select(self._db, "fight = ? AND state = 'approved' ORDER BY id", [self._fight])

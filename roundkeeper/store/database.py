@@ -1,4 +1,4 @@
-"""Opens the database, and turns its failures into messages."""
+"""Opens the database."""
 
 import secrets
 import sqlite3
@@ -9,47 +9,22 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from roundkeeper.store import migrations
+from roundkeeper.store.errors import StoreError, explained, unwritable
 from roundkeeper.store.locks import exclusive
-from roundkeeper_resolver.records.problems import ProblemError
 
 BUSY_SECONDS = 15
-_FAULTS = {
-    "BUSY": "store.locked",
-    "LOCKED": "store.locked",
-    "FULL": "store.full",
-    "IOERR": "store.full",
-    "CORRUPT": "store.damaged",
-    "NOTADB": "store.damaged",
-    "READONLY": "store.unwritable",
-    "CANTOPEN": "store.unwritable",
-    "PERM": "store.unwritable",
-}
-
-
-class StoreError(ProblemError):
-    """The database cannot be used, so not even this failure can be recorded."""
 
 
 @contextmanager
 def open_database(path: Path) -> Iterator[Database]:
     with explained(path), closing(_connect(path)) as connection:
         db = Database(connection, execute_plugins=False)
-        db.execute("PRAGMA foreign_keys = ON")
+        # An intent to publish must outlast a power cut, which takes more than SQLite's default.
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
         if _format(db, path) < migrations.FORMAT:
             with exclusive(path, "migration"):
                 _migrate(db, path)
         yield db
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        kind = getattr(error, "sqlite_errorname", "_").split("_")[1]
-        if kind not in _FAULTS:
-            raise
-        raise StoreError(_FAULTS[kind], path=str(path)) from None
 
 
 @contextmanager
@@ -74,8 +49,8 @@ def _connect(path: Path) -> sqlite3.Connection:
             path.touch(mode=0o600)
         elif path.is_file() and path.stat().st_mode & 0o077:
             path.chmod(path.stat().st_mode & 0o700)
-    except OSError:
-        raise StoreError("store.unwritable", path=str(path)) from None
+    except OSError as error:
+        raise unwritable(path, error) from None
     return sqlite3.connect(path, timeout=BUSY_SECONDS)
 
 

@@ -4,9 +4,11 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from roundkeeper.store.errors import decoding
 from roundkeeper_resolver.records.base import Record
-from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.records.outcomes import Finding, Outcome
 from roundkeeper_resolver.records.rounds import RoundFile
+from roundkeeper_templates.phrases import phrase
 
 
 class Glance(Record):
@@ -34,9 +36,13 @@ class Draft(Record):
     report: str
     rulings: list[dict[str, Any]]  # those in force, each with its wording as `message`
 
+    def headline(self, finding: Finding) -> str:
+        """For a refusal, which may end up in a log, and so quotes no master message."""
+        return ": ".join(filter(None, (finding.actor, phrase(self.file.language, f"kind.{finding.code}"))))
+
     def outline(self) -> str:
         """The lines by which two drafts are compared."""
-        findings = (finding["message"] for finding in self.result["findings"])
+        findings = (f"[{finding.id}] {self.headline(finding)}" for finding in self.outcome.findings)
         return "\n".join([self.body, *findings, *(line["text"] for line in self.result["trace"])])
 
     def glance(self) -> Glance:
@@ -58,15 +64,18 @@ class DraftCache:
         self._fight = fight
 
     def key(self) -> str | None:
+        """None with no draft, and empty once anything stored that it was made of has changed."""
         return self._column("key")
 
     def glance(self) -> Glance | None:
         stored = self._column("glance")
-        return Glance.model_validate_json(stored) if stored else None
+        with decoding():
+            return Glance.model_validate_json(stored) if stored else None
 
     def draft(self) -> Draft | None:
         stored = self._column("draft")
-        return Draft.model_validate_json(stored) if stored else None
+        with decoding():
+            return Draft.model_validate_json(stored) if stored else None
 
     def keep(self, key: str, draft: Draft) -> None:
         row = [self._fight, key, draft.glance().model_dump_json(), draft.model_dump_json()]

@@ -1,12 +1,14 @@
 """How reading the forums and reaching the GM are going."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlite_utils import Database
 
 from roundkeeper import clock
 from roundkeeper.store.rows import Row
+
+LONGEST_WAIT = timedelta(days=1)
 
 
 class Health(Row):
@@ -27,9 +29,11 @@ class Health(Row):
     def succeed(self, db: Database) -> "Health":
         return self.save(db, last_tried=clock.now(), failure=None, failures=0)
 
-    def fail(self, db: Database, message: str) -> "Health":
+    def fail(self, db: Database, message: str, *, tried: bool = True) -> "Health":
+        """A fight whose turn never came keeps its place in the queue."""
         since = self.failing_since if self.failures else clock.now()
-        return self.save(db, last_tried=clock.now(), failure=message, failures=self.failures + 1, failing_since=since)
+        last_tried = clock.now() if tried else self.last_tried
+        return self.save(db, last_tried=last_tried, failure=message, failures=self.failures + 1, failing_since=since)
 
 
 class Session(Row):
@@ -39,12 +43,39 @@ class Session(Row):
 
     forum: str
     state: dict[str, Any] = {}
-    not_before: datetime | None = None  # the forum's Retry-After
     refused: str | None = None  # a salted hash of the credentials that it turned down
+    second_try: datetime | None = None  # when they may be tried for the last time
 
     @classmethod
     def of(cls, db: Database, forum: str) -> "Session":
         return cls.first(db, "forum = ?", [forum]) or cls(forum=forum)
+
+
+class Wait(Row):
+    """A forum's Retry-After. Either clock ends it: one stands still in a sleep, and the other can be set back."""
+
+    table = "waits"
+    key_columns = ("forum",)
+
+    forum: str
+    until: datetime
+    until_uptime: float
+
+    @classmethod
+    def begin(cls, db: Database, forum: str, seconds: float) -> None:
+        seconds = min(seconds, LONGEST_WAIT.total_seconds())
+        cls(forum=forum, until=clock.now() + timedelta(seconds=seconds), until_uptime=clock.uptime() + seconds).save(db)
+
+    @classmethod
+    def left(cls, db: Database, forum: str) -> timedelta | None:
+        """One that is over is forgotten, so that no restart or change of the clock brings it back."""
+        if (wait := cls.first(db, "forum = ?", [forum])) is None:
+            return None
+        left = min(wait.until - clock.now(), timedelta(seconds=wait.until_uptime - clock.uptime()))
+        if timedelta(0) < left <= LONGEST_WAIT:
+            return left
+        db.execute("DELETE FROM waits WHERE forum = ? AND until_uptime = ?", [forum, wait.until_uptime])
+        return None
 
 
 class Delivery(Row):

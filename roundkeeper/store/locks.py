@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+from roundkeeper.store.errors import unwritable
 from roundkeeper_resolver.records.problems import ProblemError
 
 WAIT_SECONDS = 180
@@ -23,8 +24,8 @@ def exclusive(database: Path, name: str) -> Iterator[None]:
         lock.acquire(timeout=WAIT_SECONDS)
     except Timeout:
         raise ProblemError("store.busy") from None
-    except OSError:
-        raise ProblemError("store.unwritable", path=str(folder)) from None
+    except OSError as error:
+        raise unwritable(folder, error) from None
     try:
         yield
     finally:

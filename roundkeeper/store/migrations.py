@@ -41,21 +41,38 @@ _FORMAT_1 = (
     "CREATE INDEX approvals_by_round ON approvals (fight, round)",
     "CREATE INDEX approvals_by_state ON approvals (fight, state)",
     """CREATE TABLE copies (
-        approval INTEGER NOT NULL REFERENCES approvals, room TEXT NOT NULL, intent TEXT, intent_uptime REAL,
+        approval INTEGER NOT NULL REFERENCES approvals, room TEXT NOT NULL, intent REAL,
         vanished INTEGER NOT NULL, post INTEGER REFERENCES posts, PRIMARY KEY (approval, room))""",
     """CREATE TABLE drafts (
         fight TEXT PRIMARY KEY REFERENCES fights, key TEXT NOT NULL, glance TEXT NOT NULL, draft TEXT NOT NULL)""",
     """CREATE TABLE outlines (
         fight TEXT NOT NULL REFERENCES fights, id TEXT NOT NULL, outline TEXT NOT NULL, PRIMARY KEY (fight, id))""",
-    "CREATE TABLE sessions (forum TEXT PRIMARY KEY, state TEXT NOT NULL, not_before TEXT, refused TEXT)",
+    "CREATE TABLE sessions (forum TEXT PRIMARY KEY, state TEXT NOT NULL, refused TEXT, second_try TEXT)",
+    "CREATE TABLE waits (forum TEXT PRIMARY KEY, until TEXT NOT NULL, until_uptime REAL NOT NULL)",
     """CREATE TABLE deliveries (
         fight TEXT NOT NULL, event TEXT NOT NULL, destination TEXT NOT NULL, delivered TEXT NOT NULL,
         PRIMARY KEY (fight, event, destination))""",
 )
+# A draft is made of these tables, so any change to them takes its key away. A new version updates its post's header.
+_DRAFT_SOURCES_1 = {
+    "fights": ("name", "UPDATE"),
+    "rounds": ("fight", "INSERT", "UPDATE", "DELETE"),
+    "boundaries": ("fight", "INSERT", "UPDATE", "DELETE"),
+    "posts": ("fight", "INSERT", "UPDATE OF header, round, taken"),
+    "rulings": ("fight", "INSERT"),
+    "approvals": ("fight", "INSERT", "UPDATE"),
+}
 
 
 @migrations()
 def format_1(db: Database) -> None:
     for statement in _FORMAT_1:
         db.execute(statement)
+    for table, (column, *events) in _DRAFT_SOURCES_1.items():
+        for event in events:
+            row = "OLD" if event == "DELETE" else "NEW"
+            db.execute(
+                f"CREATE TRIGGER {table}_{event.split()[0].lower()} AFTER {event} ON {table}"
+                f" BEGIN UPDATE drafts SET key = '' WHERE fight = {row}.{column} AND key != ''; END"
+            )
     db.execute("PRAGMA user_version = 1")

@@ -11,6 +11,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from roundkeeper import clock
+from roundkeeper.store.errors import decoding
 from roundkeeper_resolver.records.posts import Post, Version
 
 _NOT_HEADER = {*Version.model_fields, "versions", "id"}
@@ -96,7 +97,8 @@ class PostLog:
             f" WHERE fight = ? AND {condition} ORDER BY at, serial, number",
             [self._fight, *values],
         )
-        return [_stored(list(versions)) for _, versions in groupby(rows, itemgetter("serial"))]
+        with decoding():
+            return [_stored(list(versions)) for _, versions in groupby(rows, itemgetter("serial"))]
 
 
 def _header(post: Post) -> str:

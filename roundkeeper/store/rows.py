@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from sqlite_utils import Database
 
+from roundkeeper.store.errors import decoding
 from roundkeeper_resolver.records.base import Record
 
 
@@ -17,11 +18,12 @@ class Row(Record):
     @classmethod
     def select(cls, db: Database, clause: str, values: Sequence[Any]) -> list[Self]:
         """`clause` is all that follows WHERE."""
-        columns = ", ".join(cls.model_fields)
-        return [
-            cls(**row | {column: json.loads(row[column]) for column in cls.json_columns if row[column] is not None})
-            for row in db.query(f"SELECT {columns} FROM {cls.table} WHERE {clause}", values)
-        ]
+        columns = list(cls.model_fields)
+        # Not `db.query`, whose savepoint takes longer than such a statement.
+        found = db.execute(f"SELECT {', '.join(columns)} FROM {cls.table} WHERE {clause}", values)
+        rows = [dict(zip(columns, row, strict=True)) for row in found]
+        with decoding():
+            return [cls(**row | {column: json.loads(row[column]) for column in cls.json_columns}) for row in rows]
 
     @classmethod
     def first(cls, db: Database, clause: str, values: Sequence[Any]) -> Self | None:

@@ -15,15 +15,21 @@ from roundkeeper.config.load import located
 from roundkeeper.config.settings import Config, FightSettings
 from roundkeeper.config.sites import cookie_of, site_of
 from roundkeeper.store.database import transaction
-from roundkeeper.store.health import Session
+from roundkeeper.store.health import Session, Wait
 from roundkeeper_scraper.protocol import ForumError, NotUnderstoodError, SessionLostError, SignInRefusedError
 from roundkeeper_scraper.registry import connect
 
 T = TypeVar("T")
-LONGEST_RETRY_AFTER = timedelta(days=1)
 _SIGN_INS_IN_ONE_PASS = 2
+# A forum in trouble can turn down a right password, so one refusal is not final. Two are.
+_SECOND_TRY_AFTER = timedelta(hours=1)
 # After that many, the forum's other fights fail at once instead of each waiting for it in turn.
 _SILENCES_IN_ONE_PASS = 3
+_SILENCES = ("forum.unreachable", "forum.timeout", "forum.rate_limited")
+
+
+class NoTurnError(ForumError):
+    """The forum is being left alone, or has had enough requests for this pass."""
 
 
 class Link:
@@ -36,7 +42,8 @@ class Link:
         with located(config.file, f"forums.{name}"):
             self.forum = connect(self._site, self._session.state)
         self.sign_ins = 0
-        self._silences: list[ForumError] = []  # the failures to answer at all, since it last did
+        self._has_answered = False
+        self._silences: list[ForumError] = []  # its failures to answer, since it last did
 
     def can_read(self, fight: FightSettings) -> bool:
         """If not, the fight's posts come by `import` alone."""
@@ -49,27 +56,28 @@ class Link:
             result = self._signed_in(action)
         except ForumError as error:
             self.note(error)
+            if error.code == "forum.rate_limited" and self._has_answered:
+                raise NoTurnError(error.code, **error.params) from None
             raise
         finally:
             if (state := self.forum.state()) != self._session.state:
                 self._save(state=state)
         self._silences.clear()
+        self._has_answered = True
         return result
 
     def require_welcome(self) -> None:
         if len(self._silences) >= _SILENCES_IN_ONE_PASS:
-            raise self._silences[-1]
-        not_before = self._session.not_before
-        # A longer wait than any forum is granted means that the clock was set back.
-        if not_before and timedelta(0) < not_before - clock.now() <= LONGEST_RETRY_AFTER:
-            raise ForumError("app.asked_to_wait", until=self._config.shown(not_before))
+            raise NoTurnError(self._silences[-1].code, **self._silences[-1].params)
+        # Read anew each time: the forum may have told another process.
+        if left := Wait.left(self._db, self._name):
+            raise NoTurnError("app.asked_to_wait", until=self._config.shown(clock.now() + left))
 
     def note(self, error: ForumError) -> None:
-        if error.code in ("forum.unreachable", "forum.timeout"):
+        if error.code in _SILENCES:
             self._silences.append(error)
         if error.retry_after:
-            wait = timedelta(seconds=min(error.retry_after, LONGEST_RETRY_AFTER.total_seconds()))
-            self._save(not_before=clock.now() + wait)
+            Wait.begin(self._db, self._name, error.retry_after)
         if isinstance(error, NotUnderstoodError) and error.page:
             self._save_page(error)
 
@@ -96,15 +104,18 @@ class Link:
         if self._settings.password_env and not self._site.cookie and not self._site.password:
             with located(self._config.file, f"forums.{self._name}.password_env"):
                 from_environment(self._settings.password_env)
-        fingerprint = self._fingerprint()
-        if Session.of(self._db, self._name).refused == fingerprint:
+        fingerprint, session = self._fingerprint(), Session.of(self._db, self._name)
+        was_refused = session.refused == fingerprint
+        if was_refused and (session.second_try is None or clock.now() < session.second_try):
             raise SignInRefusedError("app.refused_before", forum=self._name)
         self.sign_ins += 1
         try:
             self.forum.sign_in()
         except SignInRefusedError:
-            self._save(refused=fingerprint)
+            self._save(refused=fingerprint, second_try=None if was_refused else clock.now() + _SECOND_TRY_AFTER)
             raise
+        if session.refused:
+            self._save(refused=None)
 
     def _fingerprint(self) -> str:
         """Tells new credentials from refused ones. It is short, so that no password can be proved against it."""

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from roundkeeper import clock
 from roundkeeper.config.roster import load_roster
 from roundkeeper.fight import Fight
 from roundkeeper.publish import Instant, find_published, send_due
-from roundkeeper.rounds.beginning import begin
+from roundkeeper.rounds.beginning import begin, require_start
 from roundkeeper.rounds.closing import adopt_pasted_draft
-from roundkeeper.rounds.drafting import redraft
+from roundkeeper.rounds.drafting import is_drafted, redraft
 from roundkeeper.worker.link import Link
 from roundkeeper.worker.news import News
 from roundkeeper.worker.reading import file_news, read_news, record
@@ -25,7 +26,7 @@ def prepare(fight: Fight) -> None:
     """Follows the config, and sees to it that there is a draft to show even if the forum cannot be read."""
     if fight.drafts.key() is None:
         redraft(fight)
-    else:
+    elif not is_drafted(fight):
         begin(fight, load_roster(fight.config, fight.name))
 
 
@@ -37,17 +38,20 @@ def glance(fight: Fight, link: Link) -> list[News]:
 def catch_up(fight: Fight, link: Link) -> Instant:
     """Reads all that may have changed, and returns when that read began."""
     prepare(fight)
-    began = Instant.now()
+    began = clock.uptime()
     if link.can_read(fight.settings):
         absorb(fight, link.call(lambda: _news(fight, link, thorough=True)))
     return began
 
 
 def absorb(fight: Fight, news: Sequence[News]) -> None:
-    record(fight, news)
-    if any(news):
-        adopt_pasted_draft(fight)
-    find_published(fight)
+    # One transaction: after a crash the same posts would be no news, and a pasted draft among them would be missed.
+    with fight.transaction():
+        record(fight, news)
+        if any(news):
+            adopt_pasted_draft(fight)
+        find_published(fight)
+    require_start(fight)
 
 
 def publish_pending(fight: Fight, link: Link, read_began: Instant) -> None:

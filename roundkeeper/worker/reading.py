@@ -58,19 +58,16 @@ def file_news(fight: Fight, data: bytes, room: str | None) -> News:
 
 
 def record(fight: Fight, news: Sequence[News]) -> None:
-    """Only for a read that was complete, and was the GM's view."""
-    with fight.transaction():
-        if any(news):
-            timeline = Timeline.of(fight, fight.ledger.open_round().number - 2)
-            for thread in news:
-                for post, at in thread.added:
-                    fight.posts.add(thread.thread, post, at, timeline.round_of(thread.thread, at))
-                for stored, post in thread.changed:
-                    fight.posts.update(stored, post)
-        fight.health().save(fight.db, last_read=clock.now())
-    if not place_start(fight):
-        place = f"fights.{fight.name}.start"
-        raise BadInputError("config.no_start_post", source=str(fight.config.file), place=place)
+    """Only for a read that was complete, and was the GM's view. The caller holds a transaction."""
+    if any(news):
+        timeline = Timeline.of(fight, fight.ledger.open_round().number - 2)
+        for thread in news:
+            for post, at in thread.added:
+                fight.posts.add(thread.thread, post, at, timeline.round_of(thread.thread, at))
+            for stored, post in thread.changed:
+                fight.posts.update(stored, post)
+        place_start(fight)
+    fight.health().save(fight.db, last_read=clock.now())
 
 
 class _Lookout:

@@ -19,7 +19,7 @@ from roundkeeper_resolver.records.problems import ProblemError
 from roundkeeper_templates.phrases import phrase
 
 log = logging.getLogger("roundkeeper")
-STOP_SECONDS = 5
+STOP_SECONDS = 2
 
 
 class CronSchedule(BaseTrigger):  # type: ignore[misc]  # APScheduler has no types

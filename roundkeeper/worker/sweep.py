@@ -15,11 +15,12 @@ from roundkeeper.failures import as_problem, message_of
 from roundkeeper.fight import Fight
 from roundkeeper.notify import Notifier
 from roundkeeper.rounds.approval import approve_through, approves_itself
-from roundkeeper.rounds.drafting import redraft
+from roundkeeper.rounds.drafting import is_drafted, redraft
 from roundkeeper.rounds.standing import standing
-from roundkeeper.store.database import StoreError, explained, open_database
+from roundkeeper.store.database import open_database
+from roundkeeper.store.errors import StoreError, explained
 from roundkeeper.store.health import Health
-from roundkeeper.worker.link import Link
+from roundkeeper.worker.link import Link, NoTurnError
 from roundkeeper.worker.news import News
 from roundkeeper.worker.poll import absorb, catch_up, glance, prepare, publish_pending
 from roundkeeper_resolver.records.problems import ProblemError
@@ -107,6 +108,8 @@ class _Pass:
         self._draft(fight)
 
     def _draft(self, fight: Fight) -> None:
+        if is_drafted(fight) and not fight.settings.auto_approve:
+            return
         draft = redraft(fight)
         if approves_itself(fight, draft):
             try:
@@ -144,7 +147,8 @@ class _Pass:
             raise
         except Exception as error:
             problem = self._failures[fight.name] = as_problem(error)
-            fight.health().fail(self._db, message_of(self._config.language, problem))
+            tried = step != self._glance or not isinstance(error, NoTurnError)
+            fight.health().fail(self._db, message_of(self._config.language, problem), tried=tried)
         else:
             if fight.name in self._quiet:
                 return
