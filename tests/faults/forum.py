@@ -1,0 +1,150 @@
+"""A stand-in forum that misbehaves at random."""
+
+import socket
+import threading
+import time
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from roundkeeper.demo.forum.server import Reply
+from roundkeeper_scraper.limits import REQUEST_SECONDS
+from tests.standins import faults
+
+PAGE_SIZE = 5
+# With one slow request before it, a post still lands within the default `resend_after`, which is what is promised.
+LATEST_LANDING = 200
+_ERROR_PAGES = {
+    "429": faults.status(429, {"Retry-After": "90"}),
+    "500": faults.status(500),
+    "error page with status 200": faults.status(200),
+}
+_READ_FAULTS = [*_ERROR_PAGES, "body cut", "body drips", "session dies", "session dies", "no reply"]
+_SEND_FAULTS = [*_READ_FAULTS, "reply lost", "reply lost", "lands late", "lands late", "lands late", "500 once taken"]
+
+
+class UnreliableForum:
+    """A `wrap` for `serve`. Before each command, `plan` says what will go wrong in it."""
+
+    def __init__(self, board, players, rng, fired):
+        self._board, self._players, self._rng, self._fired = board, players, rng, fired
+        self._held = []  # posts on their way, each with the time at which it lands
+        self.sends = 0  # that reached the forum
+        self.refused_as_duplicates = 0  # dm2 catches some, which is no merit of the sender's
+        self.cookies = set()
+        self.plan(calm=True)
+
+    def plan(self, *, calm, kill=None, kill_at=0, lag=0):
+        """`kill` is called at the request of that number, or sooner at a send. `lag` widens the room for races."""
+        self._calm, self._kill, self._kill_at, self._lag = calm, kill, kill_at, lag
+        self._faulty_request = 0 if calm or self._rng.random() < 0.6 else self._rng.randint(1, 8)
+        self._requests, self._last_read, self._has_dripped = 0, None, False
+
+    def pass_time(self, seconds):
+        with self._board.lock:
+            clock = self._board.clock
+            until = clock.elapsed + seconds
+            while self._held and self._held[0][0] <= until:
+                lands, land = self._held.pop(0)
+                clock.advance(max(lands - clock.elapsed, 0))
+                land()
+            clock.advance(until - clock.elapsed)
+
+    def __call__(self, request, answer):
+        time.sleep(self._lag)
+        if "take" in request.query:
+            request = replace(request, query=request.query | {"take": str(PAGE_SIZE)})
+        with self._board.lock:
+            self._requests += 1
+            self._delete_between_pages(request)
+            if self._kill and (self._requests == self._kill_at or is_send(request)):
+                self._kill()
+            reply = self._reply(self._fault_for(request), request, lambda request: self._answered(request, answer))
+        return replace(reply, headers=reply.headers | {"Connection": "close"})
+
+    def _answered(self, request, answer):
+        reply = answer(request)
+        self.sends += is_send(request)
+        self.refused_as_duplicates += "дубликат".encode() in reply.body
+        self.cookies |= self._board.sessions
+        self._players.note_served(reply.body.decode())
+        return reply
+
+    def _fault_for(self, request):
+        if is_send(request) and not self._calm and self._rng.random() < 0.55:
+            fault = self._rng.choice(_SEND_FAULTS)
+        elif self._requests == self._faulty_request:
+            fault = self._rng.choice(_READ_FAULTS)
+        else:
+            return None
+        if fault == "body drips" and self._has_dripped:
+            return None
+        self._fired[fault] += 1
+        return fault
+
+    def _reply(self, fault, request, answer):
+        match fault:
+            case "session dies":
+                self._board.end_sessions()
+            case "lands late":
+                lands = self._board.clock.elapsed + self._rng.uniform(1, LATEST_LANDING)
+                self._held = sorted([*self._held, (lands, lambda: answer(request))], key=lambda held: held[0])
+                return self._rng.choice([faults.hang_up, faults.status(504)])(request, answer)
+            case "500 once taken":
+                answer(request)
+                return faults.status(500)(request, answer)
+            case "body drips":
+                self._has_dripped = True
+                reply = answer(request)
+                return replace(reply, chunks=self._dripping(reply.body))
+        others = {"body cut": faults.cut, "no reply": faults.hang_up, "reply lost": faults.lose_reply}
+        return (_ERROR_PAGES | others).get(fault, faults.behave)(request, answer)
+
+    def _dripping(self, body):
+        """No one pause is as long as a request's deadline."""
+        for place in range(8):
+            yield body[place : place + 1]
+            time.sleep(0.002)
+            self.pass_time(REQUEST_SECONDS / 6)
+        yield body[8:]
+
+    def _delete_between_pages(self, request):
+        room = self._room_of(request) if request.method == "GET" else None
+        is_further_page = room is not None and room == self._last_read
+        self._last_read = room
+        if is_further_page and not self._calm and self._rng.random() < 0.15 and self._players.delete_chatter(room):
+            self._fired["post deleted between pages"] += 1
+
+    def _room_of(self, request):
+        rooms = list(self._board.rooms)
+        if "room" in request.query:
+            return rooms[int(request.query["room"]) - 1]
+        return next((room for room in rooms if room in request.path), None)
+
+
+def is_send(request):
+    return request.method == "POST" and (request.path.endswith("/posts") or b"btnSend" in request.body)
+
+
+def await_quiet(url):
+    """Until the forum has dealt with all that a killed process had sent: virtual time must not outrun it."""
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as probe:
+        probe.shutdown(socket.SHUT_WR)
+        probe.recv(1)
+    for thread in threading.enumerate():
+        if "process_request" in thread.name:
+            thread.join()
+
+
+class Phone:
+    """An engine for `serve` that takes notifications, and is sometimes down."""
+
+    def __init__(self, rng, fired):
+        self._rng, self._fired = rng, fired
+        self.messages = []
+        self.calm = True
+
+    def __call__(self, _board, request):
+        self.messages.append(request.body.decode())
+        is_down = not self.calm and self._rng.random() < 0.1
+        self._fired["notification refused"] += is_down
+        return Reply(500 if is_down else 200, headers={"Connection": "close"})
