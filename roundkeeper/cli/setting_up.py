@@ -1,0 +1,135 @@
+"""`init`: a new fight, by questions or by flags alone."""
+
+import sys
+from dataclasses import asdict, replace
+from getpass import getpass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from roundkeeper.cli.console import AsJson, Console, console_of
+
+if TYPE_CHECKING:
+    from roundkeeper.setup.account import Account
+    from roundkeeper.setup.new_fight import Answers
+
+Text = Annotated[str, typer.Option(metavar="TEXT", show_default=False)]
+Variable = Annotated[str, typer.Option(metavar="NAME", show_default=False)]
+_USUAL_RULESET = "skirmish"
+
+
+def init(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(metavar="[SOURCE]", show_default=False)] = "",
+    ruleset: Annotated[str, typer.Option(metavar="skirmish|tactical", show_default=False)] = "",
+    title: Text = "",
+    name: Text = "",
+    engine: Text = "",
+    login: Text = "",
+    password_stdin: Annotated[bool, typer.Option("--password-stdin")] = False,
+    password_env: Variable = "",
+    cookie_env: Variable = "",
+    start: Text = "",
+    deadline: Text = "",
+    publish: Annotated[str, typer.Option(metavar="manual|forum", show_default=False)] = "",
+    roster: Annotated[Path | None, typer.Option(metavar="FILE")] = None,
+    as_json: AsJson = False,
+) -> None:
+    from roundkeeper.setup.account import Account
+    from roundkeeper.setup.new_fight import Answers, add_fight
+
+    console = console_of(context)
+    answers = Answers(
+        language=console.language,
+        ruleset=ruleset,
+        engine=engine,
+        name=name,
+        title=title,
+        account=Account(login, sys.stdin.readline().rstrip("\r\n") if password_stdin else ""),
+        password_env=password_env,
+        cookie_env=cookie_env,
+        start=start,
+        deadline=deadline,
+        publish=publish,
+        roster=_from_config(roster, console.config_file) if roster else "",
+    )
+    answers = _with_source(answers, source or _ask(console, "source"))
+    answers = answers if source else _asked(console, answers)
+    added = asdict(add_fight(console.config_file, replace(answers, ruleset=answers.ruleset or _USUAL_RULESET)))
+    if as_json:
+        console.emit(added)
+    else:
+        console.say("setup.added", file=str(console.config_file), **added)
+
+
+def _with_source(answers: "Answers", source: str) -> "Answers":
+    from roundkeeper.files import read_bytes
+
+    # A path that is dragged into a terminal comes in quotes.
+    source = source.strip("\"' ")
+    if not source or "://" in source:
+        return replace(answers, link=source)
+    return replace(answers, page=read_bytes(Path(source).expanduser()))
+
+
+def _asked(console: Console, answers: "Answers") -> "Answers":
+    """Asks for whatever the flags left out."""
+    from roundkeeper.setup.new_fight import check_answers
+
+    check_answers(replace(answers, ruleset=answers.ruleset or _USUAL_RULESET))
+    answers = replace(answers, title=answers.title or _ask(console, "title"))
+    answers = replace(answers, ruleset=answers.ruleset or _ask_ruleset(console))
+    answers = replace(answers, account=_ask_account(console, answers))
+    answers = replace(answers, start=answers.start or _ask(console, "start"))
+    answers = replace(answers, deadline=answers.deadline or _ask_deadline(console))
+    if not answers.publish and _ask(console, "publish").casefold() in ("y", "yes", "д", "да"):
+        return replace(answers, publish="forum")
+    return answers
+
+
+def _ask_ruleset(console: Console) -> str:
+    from roundkeeper_resolver.rulesets.registry import RULESETS
+
+    names = list(RULESETS)
+    choices = {"": "", **{name: name for name in names}, **{str(place): name for place, name in enumerate(names, 1)}}
+    choices |= {console.words(f"ruleset.{name}").casefold(): name for name in names}
+    while (answer := _ask(console, "ruleset", names=names).casefold()) not in choices:
+        continue
+    return choices[answer]
+
+
+def _ask_deadline(console: Console) -> str:
+    from roundkeeper.config.times import parse_duration
+
+    while (answer := _ask(console, "deadline")) and parse_duration(answer) is None:
+        console.warn(console.words("setup.deadline", value=answer))
+    return answer
+
+
+def _ask_account(console: Console, answers: "Answers") -> "Account":
+    account = replace(answers.account, login=answers.account.login or _ask(console, "login"))
+    if not account.login or account.password or answers.password_env or answers.cookie_env:
+        return account
+    if password := _ask_secret(console, "password"):
+        return replace(account, password=password)
+    return replace(account, cookie=_ask_secret(console, "cookie"))
+
+
+def _ask(console: Console, question: str, **params: object) -> str:
+    return _answer_to(console.words(f"question.{question}", **params)).strip()
+
+
+def _ask_secret(console: Console, question: str) -> str:
+    prompt = console.words(f"question.{question}")
+    return getpass(f"{prompt} ") if sys.stdin.isatty() else _answer_to(prompt).rstrip("\r\n")
+
+
+def _answer_to(prompt: str) -> str:
+    print(prompt, end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline()
+
+
+def _from_config(path: Path, config_file: Path) -> str:
+    path, folder = path.resolve(), config_file.resolve().parent
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

@@ -1,0 +1,89 @@
+"""The table of all fighters: what each declared and rolled, the sums, and how they end the round."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from roundkeeper.desk.context import words
+from roundkeeper.desk.posts import roll_text
+from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.outcomes import Declaration, Finding
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.rulesets.registry import RULESETS
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    was: str | None  # as the round began, if it has changed
+
+
+@dataclass
+class Row:
+    fighter: Fields
+    figures: list[Figure]
+    is_awaited: bool
+    falls_now: bool
+    declarations: list[Declaration] = field(default_factory=list)
+    posts: list[Post] = field(default_factory=list)
+    sums: list[str] = field(default_factory=list)
+
+    @property
+    def rolls(self) -> list[str]:
+        return [roll_text(roll) for post in self.posts for roll in post.rolls]
+
+
+def fighter_rows(draft: Draft) -> dict[str, Row]:
+    ruleset, awaited = RULESETS[draft.file.ruleset], set(draft.outcome.waiting_for)
+    began = {row["name"]: ruleset.fighter.parse(row).as_json() for row in draft.file.fighters}
+    usual = {name: ruleset.fighter.model_fields[name].default for name in ruleset.columns}
+    rows = {}
+    for fighter in draft.outcome.fighters:
+        name = fighter["name"]
+        before = began.get(name, fighter)
+        rows[name] = Row(fighter, _figures(before, fighter, usual), name in awaited, fighter["out"] > before["out"])
+    for declaration in draft.outcome.declarations:
+        if declaration.actor in rows:
+            rows[declaration.actor].declarations.append(declaration)
+    for line in draft.result["trace"]:
+        if line["actor"] in rows:
+            rows[line["actor"]].sums.append(line["text"])
+    _hand_out_posts(draft, rows)
+    return rows
+
+
+def by_side(rows: dict[str, Row]) -> dict[str | None, list[Row]]:
+    sides = defaultdict(list)
+    for row in rows.values():
+        sides[row.fighter["side"]].append(row)
+    return sides
+
+
+def _hand_out_posts(draft: Draft, rows: dict[str, Row]) -> None:
+    """A post is that of whoever the resolver read it for, or else of the fighter whose name it bears."""
+    actors: dict[str | None, set[str | None]] = defaultdict(set)
+    read: list[Declaration | Finding] = [*draft.outcome.declarations, *draft.outcome.findings]
+    for one in read:
+        actors[one.post].add(one.actor)
+    for post in draft.file.posts:
+        for name in actors.get(post.id) or {post.character}:
+            if name in rows:
+                rows[name].posts.append(post)
+
+
+def _figures(before: Fields, after: Fields, usual: Fields) -> list[Figure]:
+    """Those of the ruleset's columns that say something of this fighter."""
+    return [
+        Figure(
+            words(f"field.{name}"), _value(after[name]), None if before[name] == after[name] else _value(before[name])
+        )
+        for name, default in usual.items()
+        if after[name] != default or before[name] != default
+    ]
+
+
+def _value(value: Any) -> str:
+    return words("voice.value", value=value)

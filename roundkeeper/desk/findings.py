@@ -1,0 +1,101 @@
+"""A finding as a card: the post at fault, and what the GM can do about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from roundkeeper.desk.context import desk_key, sentence, words
+from roundkeeper.desk.posts import ShownPost, shown_post
+from roundkeeper.fight import Fight
+from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.outcomes import Finding
+from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.rulings import Declare, Dismiss, Enter, Link, Ruling, Void
+from roundkeeper_templates.render import Voice
+
+# The application's own remarks are settled by an action of the round's page, not by a ruling.
+_REMEDIES = {
+    "post_before_summary": "take",
+    "boundary_tie": "take",
+    "maybe_closed": "close",
+    "roster_changed": "accept_roster",
+    "roll_after_close": "reopen",
+}
+_OF_A_TARGET = frozenset(
+    {"missing_target", "unknown_target", "ambiguous_target", "conflicting_declaration", "friendly_fire"}
+    | {"target_out", "self_target", "not_an_ally", "target_not_fallen", "out_of_range", "nothing_to_pick_up"}
+)
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    ruling: str  # as JSON, so that a stale page still does what its button says
+
+
+@dataclass(frozen=True)
+class Card:
+    finding: Finding
+    message: str
+    note: str | None
+    post: ShownPost | None
+    remedy: str | None
+    buttons: list[Button]
+    is_of_a_fighter: bool
+    aim: Declare | None  # lacks only its target
+    enter: Enter | None
+    link: Link | None
+
+
+def cards(fight: Fight, draft: Draft) -> list[Card]:
+    posts = {stored.post.id: stored.post for stored in fight.posts.since_round(draft.file.round - 1)}
+    worded = {one["id"]: one for one in draft.result["findings"]}
+    names, voice = {fighter["name"] for fighter in draft.outcome.fighters}, fight.voice
+    return [
+        _card(finding, worded[finding.id], draft, posts, voice, finding.actor in names)
+        for finding in draft.outcome.findings
+    ]
+
+
+def _card(
+    finding: Finding, worded: Mapping[str, str], draft: Draft, posts: Mapping[str, Post], voice: Voice, is_fighter: bool
+) -> Card:
+    own_wording, remedy = desk_key(f"finding.{finding.code}"), _REMEDIES.get(finding.code)
+    has_turn = is_fighter and not remedy
+    fixes = _fixes(finding, has_turn=has_turn, can_dismiss=finding.id not in draft.outcome.must_settle)
+    return Card(
+        finding=finding,
+        message=words(own_wording, actor=finding.actor) if own_wording else worded["message"],
+        note=worded["note"],
+        post=shown_post(posts[finding.post], finding) if finding.post and finding.post in posts else None,
+        remedy=remedy,
+        buttons=[
+            Button(sentence(voice.ruling(fix).removeprefix(f"{finding.actor}: ")), fix.model_dump_json())
+            for fix in fixes
+        ],
+        is_of_a_fighter=is_fighter,
+        aim=_aim(finding) if has_turn else None,
+        enter=next((fix for fix in fixes if isinstance(fix, Enter)), None),
+        link=next((fix for fix in fixes if isinstance(fix, Link)), None) or _link(finding),
+    )
+
+
+def _fixes(finding: Finding, *, has_turn: bool, can_dismiss: bool) -> list[Ruling]:
+    """The finding's own, and then voiding and dismissing where it does not offer them."""
+    fixes = [fix for fix in finding.fixes if not isinstance(fix, Dismiss)]
+    dismissal: list[Ruling] = [Dismiss(finding=finding.id)] if can_dismiss else []
+    can_void = has_turn and finding.severity != "note" and not any(isinstance(fix, Void) for fix in fixes)
+    voiding: list[Ruling] = [Void(actor=finding.actor)] if can_void and finding.actor else []
+    return [*fixes, *voiding, *dismissal] if finding.severity == "error" else [*fixes, *dismissal, *voiding]
+
+
+def _aim(finding: Finding) -> Declare | None:
+    if suggested := next((fix for fix in finding.fixes if isinstance(fix, Declare) and fix.target), None):
+        return suggested
+    if finding.code not in _OF_A_TARGET or finding.actor is None:
+        return None
+    return Declare(actor=finding.actor, step=next((fix.step for fix in finding.fixes if isinstance(fix, Void)), None))
+
+
+def _link(finding: Finding) -> Link | None:
+    is_stranger = finding.code == "unknown_author" and finding.actor
+    return Link(actor=finding.actor, author=finding.actor[:200]) if is_stranger and finding.actor else None

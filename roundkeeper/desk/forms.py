@@ -1,0 +1,97 @@
+"""A page and its forms. Each form posts to its own page, so a refusal is shown there with all that was typed."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from roundkeeper.desk.context import config, desk, words
+from roundkeeper.failures import as_problem
+from roundkeeper.fight import Fight, open_fight
+from roundkeeper.rounds.drafting import current_draft
+from roundkeeper.rounds.standing import standing
+from roundkeeper.setup.roster import roster_fault
+from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+
+Shown = dict[str, Any]
+Action = Callable[[Fight], str | None]  # it may return where to go next
+fight_pages = Blueprint("fight", __name__, url_prefix="/fights/<name:name>")
+
+
+class Page:
+    """One of a fight's pages: the template `<name>.html`, and the actions that its buttons name in `do`."""
+
+    def __init__(self, name: str, rule: str, show: Callable[[Fight], Shown], *actions: Action) -> None:
+        self._name, self._show = name, show
+        self._actions = {action.__name__: action for action in actions}
+        fight_pages.add_url_rule(rule, name, self._serve, methods=["GET", "POST"])
+
+    def _serve(self, name: str) -> ResponseReturnValue:
+        if name not in config().fights:
+            abort(404)
+        with open_fight(config(), name) as fight:
+            if request.method == "POST":
+                action = self._actions.get(request.form.get("do", "")) or abort(400)
+                if response := attempt(lambda: action(fight)):
+                    return response
+            return self._rendered(fight), status()
+
+    def _rendered(self, fight: Fight) -> str:
+        fault = roster_fault(fight.config, fight.name)
+        is_unfilled = fault is not None and fight.ledger.find() is None
+        if is_unfilled and self._name not in ("roster", "account"):
+            return render_template("unfilled.html", fight=fight, now=standing(fight), fault=fault)
+        shown = self._show(fight)
+        return render_template(f"{self._name}.html", fight=fight, now=standing(fight), fault=fault, **shown)
+
+
+def attempt(action: Callable[[], str | None]) -> ResponseReturnValue | None:
+    """A redirect if the action is done. If it is not, the page that is rendered next tells why."""
+    try:
+        onward = action()
+        if players := desk().players:
+            players(request.form.get("do", ""))
+    except HTTPException:
+        raise
+    except Exception as error:
+        g.problem = as_problem(error)
+        return None
+    return redirect(onward or request.full_path.removesuffix("?"), 303)
+
+
+def status() -> int:
+    return 200 if "problem" not in g else 400 if isinstance(g.problem, BadInputError) else 409
+
+
+def given(name: str) -> str:
+    return request.form.get(name, "").strip()
+
+
+def typed(form: str, name: str, default: str = "") -> str:
+    """What the GM had put into a field of the form that was refused."""
+    return request.form.get(name, "") if request.form.get("form") == form else default
+
+
+def uploaded(name: str) -> bytes:
+    return request.files[name].read() if name in request.files else b""
+
+
+def done(key: str, /, **params: Any) -> None:
+    flash(words(key, **params))
+
+
+def page_url(fight: Fight, page: str, **query: Any) -> str:
+    return url_for(f"fight.{page}", name=fight.name, **query)
+
+
+def latest_draft(fight: Fight) -> Draft:
+    """The kept one if there is one, so that a page does not wait for a poll to end."""
+    return fight.drafts.draft() or current_draft(fight)
+
+
+def require_same_round(fight: Fight) -> None:
+    if given("round") != str(standing(fight).round):
+        raise ProblemError("desk.round_moved_on")

@@ -1,0 +1,65 @@
+"""The actions that the round's page and a fighter's page share: each turns a form into rulings."""
+
+from typing import Any
+
+from flask import request
+
+from roundkeeper.desk.forms import done, given, require_same_round
+from roundkeeper.fight import Fight
+from roundkeeper.files import parse_json
+from roundkeeper.rounds import rulings
+from roundkeeper.rounds.typed import parse_ruling
+from roundkeeper_resolver.records.problems import BadInputError
+
+Given = dict[str, Any]
+_FIELDS = (
+    *("kind", "actor", "post", "basis", "step", "text", "action", "target"),
+    *("success", "check", "word", "author", "when", "how"),
+)
+
+
+def fix(fight: Fight) -> None:
+    """A ruling that the page had ready."""
+    ready = parse_json(given("ruling"))
+    _decide(fight, [ready if isinstance(ready, dict) else {}])
+
+
+def rule(fight: Fight) -> None:
+    """A ruling that the GM filled in."""
+    ruling: Given = {name: value for name in _FIELDS if (value := given(name))}
+    if damage := given("damage"):
+        ruling["damage"] = int(damage) if damage.isdecimal() and len(damage) < 10 else damage
+    if field := given("field"):
+        ruling["fields"] = [f"{field}={given('value')}"]
+    _decide(fight, [ruling])
+
+
+def order(fight: Fight) -> None:
+    """The NPCs' turns, for this round and for the next."""
+    orders = [{"kind": kind, "actor": actor, "text": text} for (kind, actor), text in typed_orders().items()]
+    if not orders:
+        raise BadInputError("desk.no_orders")
+    _decide(fight, orders)
+
+
+def typed_orders() -> dict[tuple[str, str], str]:
+    """By the ruling's kind and the NPC's name."""
+    return {
+        (kind, actor): text.strip()
+        for kind in ("declare", "announce")
+        for actor, text in zip(request.form.getlist("actor"), request.form.getlist(kind), strict=False)
+        if text.strip()
+    }
+
+
+def undo(fight: Fight) -> None:
+    require_same_round(fight)
+    rulings.undo(fight, request.form["ruling"])
+    done("desk.undone")
+
+
+def _decide(fight: Fight, decisions: list[Given]) -> None:
+    require_same_round(fight)
+    parsed = [parse_ruling(fight.settings.ruleset, decision) for decision in decisions]
+    rulings.rule(fight, parsed)
+    done("desk.ruled", ruling=fight.voice.ruling(parsed[0])[:300], count=len(parsed))

@@ -1,0 +1,108 @@
+"""The draft: edit it beside its preview, approve it, and see it onto the forum."""
+
+from dataclasses import replace
+
+from flask import abort, g, request
+
+from roundkeeper.desk.context import config
+from roundkeeper.desk.forms import Page, Shown, done, fight_pages, given, latest_draft, page_url, require_same_round
+from roundkeeper.desk.markup import as_html
+from roundkeeper.desk.pages.round import close
+from roundkeeper.desk.posts import shown_post
+from roundkeeper.desk.site import dialect_of, is_pasted, is_polled, room_links
+from roundkeeper.fight import Fight, open_fight
+from roundkeeper.rounds import approval
+from roundkeeper.rounds.drafting import LONGEST_PROSE, edit_draft
+from roundkeeper.rounds.editing import Opened, save_edit
+from roundkeeper.rounds.standing import standing
+from roundkeeper.worker.sweep import sweep
+from roundkeeper_resolver.records.problems import ProblemError
+
+
+def show(fight: Fight) -> Shown:
+    draft = latest_draft(fight)
+    opened, text, unsaved = Opened.on(fight, draft), draft.body, g.get("unsaved")
+    is_editable = standing(fight).state in ("collecting", "ready")
+    if unsaved is not None and is_editable and _opened().round == draft.file.round:
+        opened, text, unsaved = replace(opened, generated=_opened().generated), unsaved, None
+    own_posts = (one.post for one in fight.posts.since_round(draft.file.round) if one.thread in fight.settings.rooms)
+    return {
+        "draft": draft,
+        "opened": opened,
+        "text": text,
+        "unsaved": unsaved,
+        "dialect": dialect_of(fight),
+        "pasted": is_pasted(fight),
+        "rooms": room_links(fight),
+        "own_posts": [shown_post(post) for post in own_posts if post.gm and not post.deleted],
+    }
+
+
+def save(fight: Fight) -> None:
+    _save(fight)
+    done("desk.saved")
+
+
+def reset(fight: Fight) -> None:
+    edit_draft(fight, None, number=_opened().round)
+    done("desk.was_reset")
+
+
+def approve(fight: Fight) -> str:
+    opened = _opened()
+    draft_id = _save(fight) if opened.is_edited(request.form["text"]) else opened.draft_id
+    return _publish(fight, draft_id, force="force" in request.form)
+
+
+def retry(fight: Fight) -> str:
+    return _publish(fight, given("draft_id"), force=False)
+
+
+def cancel(fight: Fight) -> None:
+    require_same_round(fight)
+    approval.cancel(fight)
+    done("cli.cancelled")
+
+
+def posted(fight: Fight) -> str:
+    """The GM says that they have pasted the summary, and the forum is asked whether that is so."""
+    for problem in sweep(fight.config, [fight.name], back_off=False).values():
+        raise problem
+    if fight.approvals.pending_summary():
+        raise ProblemError("desk.not_found_yet", polled=is_polled(fight))
+    done("cli.published", round=given("round"))
+    return page_url(fight, "round")
+
+
+@fight_pages.post("/preview")
+def preview(name: str) -> str:
+    if name not in config().fights:
+        abort(404)
+    with open_fight(config(), name) as fight:
+        return as_html(request.form["text"].replace("\r\n", "\n")[:LONGEST_PROSE], dialect=dialect_of(fight))
+
+
+def _opened() -> Opened:
+    form = request.form
+    number = form.get("round", type=int) or abort(400)
+    return Opened(form["draft_id"], number, form["generated"], form["body_digest"], form["prose_digest"])
+
+
+def _save(fight: Fight) -> str:
+    g.unsaved = request.form["text"].replace("\r\n", "\n")
+    draft_id = save_edit(fight, _opened(), g.unsaved)
+    del g.unsaved
+    return draft_id
+
+
+def _publish(fight: Fight, draft_id: str, *, force: bool) -> str:
+    approved = approval.approve(fight, draft_id, force=force)
+    if approved.state == "published":
+        done("cli.published", round=approved.round)
+        return page_url(fight, "round")
+    if not approved.manual:
+        raise ProblemError("publish.not_seen")
+    return page_url(fight, "draft", _anchor="copy")
+
+
+Page("draft", "/draft", show, save, reset, approve, retry, cancel, posted, close)

@@ -1,0 +1,1 @@
+"""Writes the GM's files for them: what `init` and the desk's forms share."""
