@@ -29,7 +29,9 @@ NPCS = {
 
 def speaker(actor, **options):
     rows = [{"name": name, "side": "Отряд", "defense": 5, "weapons": arms} for name, arms in PLAYERS.items()]
-    rows += [{"name": name, "side": "Банда", "npc": True, "difficulty": 9, "weapons": arms} for name, arms in NPCS.items()]
+    rows += [
+        {"name": name, "side": "Банда", "npc": True, "difficulty": 9, "weapons": arms} for name, arms in NPCS.items()
+    ]
     rows[1]["offhand"] = "кинжал"
     fighters = {row["name"]: TacticalFighter.parse({"hp": 10, **row}) for row in rows}
     covers = {"ящики": "half", "машина": "half", "стена": "full", "колонна": "full"}

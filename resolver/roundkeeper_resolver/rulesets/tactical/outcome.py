@@ -9,12 +9,12 @@ from roundkeeper_resolver.records.rulings import Announce
 from roundkeeper_resolver.rulesets.findings import flag
 from roundkeeper_resolver.rulesets.tactical.findings import about_turn, missing_roll
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle, Combatant
-from roundkeeper_resolver.rulesets.tactical.public import OPEN_FIELDS, Audience
-from roundkeeper_resolver.rulesets.tactical.steps import FOR_THE_GM, ORDERING, Step
+from roundkeeper_resolver.rulesets.tactical.public import Audience
+from roundkeeper_resolver.rulesets.tactical.steps import FOR_THE_GM, Step
 from roundkeeper_resolver.rulesets.tactical.turns.orders import Orders
 from roundkeeper_resolver.rulesets.tactical.turns.table import Table
 from roundkeeper_resolver.rulesets.tactical.turns.turn import Turn
-from roundkeeper_resolver.rulesets.views import ending, name_forms, public_rulings
+from roundkeeper_resolver.rulesets.views import ending, name_forms
 
 
 def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outcome:
@@ -51,7 +51,7 @@ def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outco
             events=audience.story(battle),
             rejected=list(_rejected(findings, audience)),
             sums=audience.sums(battle),
-            rulings=public_rulings(scene.rulings, _ruled_in_public(audience), OPEN_FIELDS),
+            rulings=audience.rulings(scene.rulings),
             announced=audience.announced(next_turns),
             finished=finished,
             winner=winner,
@@ -64,7 +64,7 @@ def _has_not_declared(fighter: Combatant) -> bool:
     if fighter.start.out or fighter.start.absent:
         return False
     counted = (act for act in fighter.acts if act.accepted or act.step.voided or act.result == "awaits_roll")
-    return not any(act.step.action not in ORDERING - {"handoff"} for act in counted)
+    return all(act.step.action in ("go_after", "go_before") for act in counted)
 
 
 def _declarations(fighter: Combatant) -> Iterator[Declaration]:
@@ -86,11 +86,6 @@ def _rejected(findings: Sequence[Finding], audience: Audience) -> Iterator[Event
     for code, name in dict.fromkeys(errors):
         if name in audience.visible and not audience.visible[name].npc:
             yield Event(code=code, actor=name)
-
-
-def _ruled_in_public(audience: Audience) -> set[str]:
-    """The GM's orders to their own NPCs are no news."""
-    return {name for name, fighter in audience.visible.items() if not fighter.npc}
 
 
 def _unclear_announcements(

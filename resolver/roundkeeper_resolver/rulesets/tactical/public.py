@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Event, TraceLine
+from roundkeeper_resolver.records.rulings import Join, Ruling
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle, Combatant
 from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter
 from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
 from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, Step
+from roundkeeper_resolver.rulesets.views import public_rulings
 
 # What a fighter does, and the parameters of it that are public.
 _DEEDS: Mapping[str, tuple[str, ...]] = {
@@ -31,8 +33,8 @@ _EFFECTS: Mapping[str, tuple[str, ...]] = {
 }
 _NEED_A_TARGET = frozenset({"suppress", "coordinate", "wasted", "attack", "manoeuvre"})
 _FELT_WHOEVER_CAUSED_IT = frozenset({"hurt", "falls", "grappled", "unbalanced", "disarmed"})
-# What a correction by the GM may show.
-OPEN_FIELDS = frozenset({"cover", "position", "jammed", "off_balance", "out"})
+# What the GM's correction of a player's character may show.
+_OPEN_FIELDS = frozenset({"hp", "cover", "position", "jammed", "off_balance", "out"})
 _SUMS = frozenset({"check", "defense", "save", "damage", "tie"})
 
 
@@ -74,6 +76,15 @@ class Audience:
             and all(
                 name in self.visible for name in (line.actor, *map(line.params.get, ("target", "attacker"))) if name
             )
+        ]
+
+    def rulings(self, rulings: Sequence[Ruling]) -> list[Event]:
+        """Of an NPC only its arrival is told: the GM's orders to it are no news, and their corrections are secret."""
+        players = {name for name, fighter in self.visible.items() if not fighter.npc}
+        return [
+            event
+            for ruling in rulings
+            for event in public_rulings([ruling], self.visible if isinstance(ruling, Join) else players, _OPEN_FIELDS)
         ]
 
     def debt(self, fighter: Combatant) -> Event:
@@ -118,6 +129,8 @@ class Audience:
         if "targets" in params:
             params["targets"] = [name for name in params["targets"] if name in self.visible]
         if event.code == "hurt" and not self.knows_figures_of(event.actor):
+            if event.params["falls"]:
+                return
             params = {"damage": None, "halvings": []}  # the player's own dice would tell the soak
         if event.code not in _NEED_A_TARGET or params["targets"]:
             yield {"part": part, "code": event.code, "actor": event.actor, "params": params}

@@ -51,10 +51,11 @@ def cover_against(hit: Hit, target: Combatant) -> str:
 def wound(battle: Battle, target: Combatant, points: int, halvings: Sequence[str] = ()) -> None:
     before = target.now.hp
     target.set(hp=max(before - points, 0), out=target.now.out or points >= before)
-    battle.tell("hurt" if points else "unhurt", target, damage=points, halvings=list(halvings))
+    falls = 0 < before <= points
+    battle.tell("hurt" if points else "unhurt", target, damage=points, halvings=list(halvings), falls=falls)
     if points:
         battle.trace("T8", "hp", target, before=before, after=target.now.hp)
-    if 0 < before <= points:
+    if falls:
         battle.tell("falls", target)
 
 

@@ -40,7 +40,7 @@ def move(act: Act) -> None:
         actor.run_up_declared = step.run_up
     act.trace("T4", "move", distance=distance, before=here, after=there)
     act.tell("move", sprint=sprints, back=step.heading == "back", targets=list(step.targets[:1]), position=there)
-    _has_moved(act)
+    has_moved(act)
 
 
 def run_to_cover(act: Act) -> None:
@@ -56,7 +56,7 @@ def run_to_cover(act: Act) -> None:
     actor.set(cover=grade, exposed=actor.now.exposed and grade == "full")
     act.trace("T12", "cover", grade=grade, taken=False)
     act.tell("cover", grade=grade)
-    _has_moved(act)
+    has_moved(act)
 
 
 def take_cover(act: Act) -> None:
@@ -117,7 +117,7 @@ def _pay_for_moving(act: Act, *, sprints: bool = False) -> None:
         budget.pay_action(act, cost)
 
 
-def _has_moved(act: Act) -> None:
+def has_moved(act: Act) -> None:
     actor = act.actor
     actor.times_moved += 1
     if fire := actor.suppressed_by:

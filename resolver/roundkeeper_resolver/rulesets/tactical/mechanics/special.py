@@ -3,7 +3,7 @@
 from roundkeeper_resolver.dice import parse_dice
 from roundkeeper_resolver.records.rulings import Enter
 from roundkeeper_resolver.rulesets.lineup import changed
-from roundkeeper_resolver.rulesets.tactical.mechanics import attacks, budget
+from roundkeeper_resolver.rulesets.tactical.mechanics import attacks, budget, movement
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Act, Combatant, RefusedError, needs_ruling
 from roundkeeper_resolver.rulesets.tactical.mechanics.checks import exceeds, roll_check
 from roundkeeper_resolver.rulesets.tactical.mechanics.damage import land, wound
@@ -36,7 +36,13 @@ def play_entered(act: Act) -> None:
         if success is None:
             return
         act.result = "succeeded" if success else "failed"
+        moves = success and action in ("move", "sprint", "cover")
+        if moves:
+            actor.set(cover="none", exposed=False)
+            actor.only_ran_to_cover = True
         _apply(act, ruling, weapon, success=success)
+        if moves:
+            movement.has_moved(act)
 
 
 def _weapon(act: Act) -> Weapon | None:
@@ -67,7 +73,7 @@ def _apply(act: Act, ruling: Enter, weapon: Weapon | None, *, success: bool) -> 
     if not success:
         return
     if action == "juggle":
-        _pass_grenades_on(act.actor, act, ruling)
+        _pass_grenade_on(act, ruling)
     for target in (target for target in targets if not target.now.out):
         if ruling.damage is not None:
             _deal(act, ruling.damage, target)
@@ -103,10 +109,10 @@ def _set_fields(act: Act, subject: Combatant, ruling: Enter) -> None:
         act.battle.tell("falls", subject)
 
 
-def _pass_grenades_on(juggler: Combatant, act: Act, ruling: Enter) -> None:
+def _pass_grenade_on(act: Act, ruling: Enter) -> None:
     """The grenade that was thrown at the juggler now lies at the ruling's target, or at nobody."""
     blasts = act.battle.blasts
-    blast = next((blast for blast in blasts if juggler.name in blast.times_moved), blasts[-1] if blasts else None)
+    blast = next((blast for blast in blasts if act.actor.name in blast.times_moved), blasts[-1] if blasts else None)
     if blast and ruling.damage is None and ruling.target:
         blast.times_moved = {ruling.target: act.battle.fighters[ruling.target].times_moved}
     elif blast:

@@ -19,6 +19,7 @@ DEEDS = frozenset(
 )
 _JOINERS = frozenset({"и", "а", "но", "затем", "потом", "да", "тогда", "то"})
 _OPENERS = frozenset({"if", "or", "purpose", "aside_clause"})
+_LONGEST_GLUED = 60  # tokens; each piece is weighed against all that it would join
 _SENTENCE_END = re.compile(r"[.!?;\n…]")
 _BREAK = re.compile(r"[,:()\[\]+/|→>=—–•*]| -|- ")
 _IDIOMS = {("свою", "очередь"), ("первую", "очередь"), ("после", "чего"), ("после", "этого"), ("после", "того")}
@@ -31,10 +32,12 @@ class Clause:
     lead: str = ""  # the punctuation and the conjunctions before it
     question: bool = False
     cues: set[str] = field(default_factory=set)
+    verb: Token | None = None  # the last one
 
     def add(self, token: Token) -> None:
         self.tokens.append(token)
         self.cues |= token.cues
+        self.verb = token if token.verb else self.verb
 
     def absorb(self, other: "Clause") -> None:
         for token in other.tokens:
@@ -59,6 +62,10 @@ class Clause:
         return self.tokens[0].start, self.tokens[-1].end
 
     @property
+    def comes_later(self) -> bool:
+        return self.lead.rstrip().endswith(("а", "затем", "потом", "после"))
+
+    @property
     def verbs(self) -> list[Token]:
         return [token for token in self.tokens if token.verb]
 
@@ -72,7 +79,7 @@ class Clause:
 
     @property
     def strange_verbs(self) -> list[Token]:
-        return [token for token in self.verbs if not token.cues - {"fallen", "alive", "feasible", "plain"}]
+        return [token for token in self.verbs if not token.cues - {"fallen", "alive", "feasible", "plain", "drop"}]
 
     @property
     def strange_nouns(self) -> list[Token]:
@@ -81,7 +88,8 @@ class Clause:
     @property
     def negated(self) -> bool:
         pairs = zip(self.tokens, self.tokens[1:], strict=False)
-        return any(first.key == "не" and (second.verb or second.cues & DEEDS) for first, second in pairs)
+        declined = len(self.tokens) > 1 and self.tokens[-1].key == "нет"
+        return declined or any(first.key == "не" and (second.verb or second.cues & DEEDS) for first, second in pairs)
 
 
 def clauses_of(text: str, tokens: list[Token], speaker: Speaker) -> list[Clause]:
@@ -106,39 +114,51 @@ def _without_subject(tokens: list[Token], speaker: Speaker) -> list[Token]:
 
 def _pieces(text: str, tokens: list[Token]) -> Iterator[Clause]:
     """Cuts at punctuation, at conjunctions, and before a second verb."""
-    piece, has_verb = Clause([], 0), False
+    piece = Clause([], 0)
     for place, token in enumerate(tokens):
         following = tokens[place + 1].key if place + 1 < len(tokens) else ""
         idiom = place > 0 and (tokens[place - 1].key, token.key) in _IDIOMS
         if idiom:
             token.cues = frozenset({"plain"})
         ends = bool(_SENTENCE_END.search(token.gap))
-        joins = (token.key in _JOINERS and token.gap != "-") or (
-            token.key == "после" and following in ("чего", "этого")
-        )
-        new_verb = token.verb is not None and has_verb and not _completes(token)
-        opens = bool(token.cues & _OPENERS) and not token.preposition and token.gap != "-"
+        joins = _joins(token, piece, following)
+        new_verb = _is_a_second_verb(token, piece)
+        opens = _opens(token, piece)
         if piece.tokens and (ends or joins or new_verb or opens or _BREAK.search(token.gap)):
             piece.question = "?" in token.gap
             carried = _carried_over(piece) if new_verb and not token.gap.strip() else []
             yield piece
-            piece, has_verb = Clause([], piece.sentence + ends), False
+            piece = Clause([], piece.sentence + ends)
             for moved in carried:
                 piece.add(moved)
         if not piece.tokens:
             piece.lead += token.gap + token.key * joins
         if not joins:
             piece.add(token)
-            has_verb = has_verb or (token.verb is not None and "light" not in token.cues)
-            has_verb = has_verb or (token.verb is not None and "draw" in token.cues)
     if piece.tokens:
         piece.question = "?" in text[piece.tokens[-1].end :]
         yield piece
 
 
-def _completes(token: Token) -> bool:
-    """An infinitive that does nothing new belongs to the verb before it."""
-    return token.is_("INFN") and not token.cues & DEEDS
+def _opens(token: Token, piece: Clause) -> bool:
+    goes_on = token.gap == "-" or (len(piece.tokens) == 2 and piece.says("случае"))
+    return bool(token.cues & _OPENERS) and not token.preposition and not goes_on
+
+
+def _joins(token: Token, piece: Clause, following: str) -> bool:
+    """«Если и он…» and «кого-то» hold no conjunction."""
+    if token.gap == "-" or (len(piece.tokens) == 1 and piece.has("if")):
+        return False
+    return token.key in _JOINERS or (token.key == "после" and following in ("чего", "этого"))
+
+
+def _is_a_second_verb(token: Token, piece: Clause) -> bool:
+    """An infinitive belongs to the verb before it, unless both tell of something done."""
+    if token.verb is None or piece.verb is None:
+        return False
+    if not token.is_("INFN"):
+        return True
+    return bool(token.cues & DEEDS) and ("light" not in piece.verb.cues or "draw" in piece.verb.cues)
 
 
 def _carried_over(piece: Clause) -> list[Token]:
@@ -161,7 +181,9 @@ def _glued(pieces: list[Clause]) -> list[Clause]:
             waiting.absorb(piece)
             waiting.question, waiting.sentence = piece.question, piece.sentence
             piece, waiting = waiting, None
-        if _is_label(piece) and goes_on and following and (last is None or _looks_ahead(piece, following)):
+        if len(piece.tokens) + len(last.tokens if last else ()) > _LONGEST_GLUED:
+            clauses.append(piece)
+        elif following and goes_on and _introduces(piece, last, following):
             waiting = piece
         elif last and _belongs_to(last, piece):
             last.absorb(piece)
@@ -172,6 +194,8 @@ def _glued(pieces: list[Clause]) -> list[Clause]:
 
 def _is_fragment(piece: Clause) -> bool:
     if piece.opens_with(*_OPENERS) or piece.has("turn", "next", "spare", "give", "rolls") or piece.question:
+        return False
+    if piece.negated or piece.says("нет") or piece.has("keep"):
         return False
     doing = [token for token in piece.tokens if token.cues & DEEDS and not _is_manner(token)]
     return not doing and all("light" in token.cues for token in piece.verbs)
@@ -186,31 +210,69 @@ def _is_manner(token: Token) -> bool:
 
 def _is_label(piece: Clause) -> bool:
     """«Реакция:», «трачу действие», «второй»: it says how, and the next piece says what."""
-    telling = piece.has("reaction", "action", "again", "hand") or piece.weapons or piece.tokens[0].ordinal
+    telling = (
+        piece.has("reaction", "action", "again", "hand", "left", "right") or piece.weapons or piece.tokens[0].ordinal
+    )
     empty = not piece.names and not piece.strange_nouns and not piece.has(*DEEDS, "shelter")
     return bool(telling) and empty and _is_fragment(piece)
 
 
-def _looks_ahead(label: Clause, following: Clause) -> bool:
-    if "(" in label.lead or label.says("это", "этого"):
+def _introduces(piece: Clause, last: Clause | None, following: Clause) -> bool:
+    if piece.has("action") and piece.has("move", "run") and not piece.names and following.has(*MOVING):
+        return all("light" in token.cues for token in piece.verbs)  # «трачу действие на бег, бегу к…»
+    if piece.says("проверку", "проверка") and following.opens_with("purpose") and following.has(*DEEDS):
+        return not piece.strange_nouns and not piece.has(*DEEDS)
+    if len(piece.names) == len(piece.tokens) and following.lead.strip() in ("—", "–", "-"):
+        return _is_label(following)  # «…, Шамана — кинжалом»
+    if not _is_label(piece) or last is None:
+        return _is_label(piece)
+    if "(" in piece.lead or piece.says("это", "этого") or any(token.is_("GRND") for token in piece.verbs):
         return False
-    pointed = any(mark in following.lead for mark in ":—–-(") or following.opens_with("purpose")
-    return pointed or (not label.weapons and not label.has("again", "hand") and not label.tokens[0].ordinal)
+    if any(mark in following.lead for mark in ":—–-(") or following.opens_with("purpose"):
+        return True
+    can_take_it = last.has("aim", "soften") or piece.says("цель", "цели")
+    pays_for_last = can_take_it and not last.has("reaction") and piece.has("reaction")
+    return not (pays_for_last or piece.weapons or piece.has("again", "hand") or piece.tokens[0].ordinal)
 
 
 def _belongs_to(last: Clause, piece: Clause) -> bool:
+    if piece.says("нет") and len(piece.tokens) == 1:
+        return not last.verbs and not last.names  # «движение: нет»
     if not _is_fragment(piece) or last.opens_with("if", "aside_clause") or last.negated:
         return False
-    if last.has("spare", "next") and not last.names:
+    if last.has("spare", "next") and not last.names and not piece.strange_nouns:
         return True
-    if piece.strange_nouns and (last.names or not last.has(*DEEDS)):
+    if _is_only_nominative(piece) and last.names and not any(_may_be_nominative(token) for token in last.names):
+        return False  # «бью Орка, Мира, прикрой!»
+    if (piece.has(*ATTACKING) or piece.says("огнем")) and not last.has(*ATTACKING, "suppress", "pin"):
+        return False
+    if piece.strange_nouns and not _may_be_its_object(last, piece):
         return False
     if piece.has("shelter") or any(token.cover for token in piece.tokens):
-        return last.has(*MOVING, "hide", "occupy") or any(t.preposition in ("из", "из-за") for t in piece.tokens)
-    return not is_another_go(last, piece) and (last.has(*DEEDS, "turn", "next", "give", "spare") or not last.verbs)
+        return last.has(*MOVING, "hide", "occupy", "shelter") or any(
+            t.preposition in ("из", "из-за") for t in piece.tokens
+        )
+    return not _is_another_go(last, piece) and (last.has(*DEEDS, "turn", "next", "give", "spare") or not last.verbs)
 
 
-def is_another_go(last: Clause, piece: Clause) -> bool:
+def _may_be_its_object(last: Clause, piece: Clause) -> bool:
+    """«Атака: дверь» and «бегу, к двери», but not «отступаю + аптечка»."""
+    if last.names or piece.verbs or piece.comes_later or not last.has(*DEEDS, "shelter"):
+        return False
+    pointed = any(mark in piece.lead for mark in ":—–") and not last.verbs
+    return pointed or all(token.preposition for token in piece.strange_nouns)
+
+
+def _may_be_nominative(token: Token) -> bool:
+    return token.mention is not None and "nom" in token.mention.cases
+
+
+def _is_only_nominative(piece: Clause) -> bool:
+    mention = piece.tokens[0].mention
+    return mention is not None and mention.cases == {"nom"} and "и" not in piece.lead
+
+
+def _is_another_go(last: Clause, piece: Clause) -> bool:
     """«…, а Гоблина кинжалом», «…и ещё раз реакцией»: the verb is left out, and the step is a new one."""
     if piece.has("again") and not piece.has("distance", "metre") and not last.has("aim", "soften"):
         return True
@@ -219,5 +281,6 @@ def is_another_go(last: Clause, piece: Clause) -> bool:
         return False
     hands = ("left", "right", "hand")
     other_hand = (piece.weapons or piece.has(*hands)) and (last.weapons or last.has(*hands))
-    later = piece.lead.endswith(("а", "затем", "потом"))
-    return bool(other_hand or later or piece.has("reaction") or piece.tokens[0].may_be("ADJF", "Anum", "ablt"))
+    return bool(
+        other_hand or piece.comes_later or piece.has("reaction") or piece.tokens[0].may_be("ADJF", "Anum", "ablt")
+    )

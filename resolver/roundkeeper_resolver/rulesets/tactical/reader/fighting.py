@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, MOVING, Clause
 from roundkeeper_resolver.rulesets.tactical.reader.lexicon import things
-from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, reactions_spent
+from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, distance_in, reactions_spent
 from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, stranger
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Token
 from roundkeeper_resolver.rulesets.tactical.sheet.arms import Kind
-from roundkeeper_resolver.rulesets.tactical.steps import Action, Step
+from roundkeeper_resolver.rulesets.tactical.steps import MOST_STEPS, Action, Step
 
 _BARE_HANDED = frozenset({"ногой", "головой", "лбом", "коленом", "плечом", "зубами", "корпусом"})
+_WITH_BOTH = ("обоими", "обеими", "парным", "парная", "парный", "парную")
 _LIGHT_DEEDS = frozenset({"draw", "discharge"})  # «беру в захват», «пускаю реакцию на…»
 
 
@@ -18,7 +19,9 @@ def juggle(clause: Clause, context: Context) -> Said | None:
     grenade = any(token.grenade and token.preposition in (None, "по", "на") for token in clause.tokens)
     owns_one = any(weapon.delayed for weapon in context.speaker.actor.weapons)
     returns = clause.has("throw") and clause.has("back")
-    handles = clause.has("juggle") or (not owns_one and (clause.strange_verbs or clause.has("seize", "draw", "strike")))
+    handles = clause.has("juggle", "lunge") or (
+        not owns_one and (clause.strange_verbs or clause.has("seize", "draw", "strike"))
+    )
     if grenade and (returns or handles):
         return Said([Step("juggle", context.aim(clause).targets)], everything=True)
     return None
@@ -39,12 +42,19 @@ def manoeuvre(clause: Clause, context: Context) -> Said | None:
 
 def _manoeuvre_action(clause: Clause, context: Context) -> Action | None:
     if clause.has("grapple"):
-        return None if clause.has("snatch", "leave", "retreat") else "grapple"
+        return (
+            None
+            if clause.says("захвате") or any(token.preposition == "из" for token in clause.with_cue("grapple"))
+            else "grapple"
+        )
     if clause.has("disarm") or (clause.has("snatch") and _takes_a_weapon(clause, context)):
         return "disarm"
     if clause.has("unbalance") or (clause.has("knock", "fell") and clause.has("ground") and not clause.strange_nouns):
         return "unbalance"
-    if any(token.preposition in (None, "в", "во") for token in _people(clause)) and not clause.weapons:
+    of_next_target = len(clause.tokens) == 1 and context.attack_follows  # «хватаю и бью Орка»
+    if (
+        of_next_target or any(token.preposition in (None, "в", "во") for token in _people(clause))
+    ) and not clause.weapons:
         if clause.has("seize") and all(token.preposition == "за" for token in clause.strange_nouns):
             return "grapple"
         if clause.has("knock") and not clause.strange_nouns:
@@ -59,6 +69,7 @@ def _people(clause: Clause) -> list[Token]:
 def _takes_a_weapon(clause: Clause, context: Context) -> bool:
     """«Выхватываю нож» draws one's own; «выхватываю нож у Орка» and «выбиваю нож» take another's."""
     owners = [name for token in clause.names if token.mention for name in token.mention.candidates[:1]]
+    owners = owners or list(context.named[:1])
     theirs = things(tuple(weapon.name for name in owners for weapon in context.speaker.fighters[name].weapons))
     armed = clause.weapons or clause.has("arm") or any(theirs.named(token.key) for token in clause.strange_nouns)
     return bool(armed) and (bool(_people(clause)) or not clause.has("draw"))
@@ -66,7 +77,8 @@ def _takes_a_weapon(clause: Clause, context: Context) -> bool:
 
 def suppress(clause: Clause, context: Context) -> Said | None:
     pins = clause.has("pin") and (clause.has("shoot", "burst") or bool(clause.weapons))
-    if not (clause.has("suppress") or pins):
+    holds = clause.says("держу", "держит", "держат") and clause.says("огнем")
+    if not (clause.has("suppress") or pins or holds):
         return None
     aim = context.aim(clause) or Aim(fault=stranger(clause, context.speaker))
     if not aim and clause.strange_nouns:
@@ -76,7 +88,7 @@ def suppress(clause: Clause, context: Context) -> Said | None:
 
 
 def attack(clause: Clause, context: Context) -> Said | None:
-    aim = context.aim(clause)
+    aim = context.aim(clause, (*AT, "к", "ко") if clause.has("throw") else AT)
     if not _is_attack(clause, context, aim):
         return None
     aim = aim or Aim(fault=stranger(clause, context.speaker))
@@ -84,28 +96,35 @@ def attack(clause: Clause, context: Context) -> Said | None:
     thrown = clause.has("throw") and not clause.has("strike", "shoot", "cut")
     if thrown and not clause.weapons and (objects or not (aim or _people(clause) or context.named)):
         return None
-    if not aim and (any(token.preposition in AT for token in objects) or (thrown and not _may_be_thrown(clause))):
+    at_a_thing = any(token.preposition in AT for token in objects) or (
+        thrown and (objects or any(token.cover for token in clause.tokens))
+    )
+    if not aim and (at_a_thing or (thrown and not _may_be_thrown(clause))):
         return None
     action: Action = "burst" if clause.has("burst") else "volley" if clause.has("volley") else "attack"
     step = Step(action, aim.targets, aim.fallbacks, weapon=_weapon(clause), kind=_kind(clause), fault=aim.fault)
     step = _with_hands(step, clause, context)
-    before = [Step("move", run_up=True)] if clause.has("run_up") else []
+    before = [Step("move", amount=distance_in(clause), run_up=True)] if clause.has("run_up") else []
     before += [Step("aim", amount=reactions_spent(clause))] if clause.has("aim") else []
-    twice = clause.has("twice") or any(token.count == 2 for token in _counts_before(clause, "раза", "удара", "атаки"))
-    # «Бросаюсь на Орка с мечом» is one deed, and «стреляю на бегу» may hide a second.
+    # «Иду в атаку» is one deed, and «стреляю на бегу» may hide a second.
     explained = {*ATTACKING, *_LIGHT_DEEDS, "run_up", "aim", "lessen", *(MOVING if clause.says("атаку") else ())}
-    loose = any(token.preposition is None and token.follows is None for token in objects)
-    return Said([*before, *[step] * (1 + twice)], explained, doubtful=loose and not aim.fault)
+    return Said([*before, *_repeated(step, clause)], explained)
+
+
+def _repeated(step: Step, clause: Clause) -> list[Step]:
+    """«Дважды», «два выстрела», «действием и реакцией»."""
+    if len(step.targets) > 1 or step.hand or clause.has("aim"):
+        return [step]
+    if clause.says("действием") and clause.says("реакцией"):
+        return [step, replace(step, by_reaction=True)]
+    counts = [token.count or 1 for token in _counts_before(clause, "раза", "удара", "атаки", "выстрела")]
+    return [step] * (2 if clause.has("twice") else min(max(counts, default=1), MOST_STEPS))
 
 
 def _is_attack(clause: Clause, context: Context, aim: Aim) -> bool:
     if clause.strange_verbs:
-        # Any verb will do with «очередью» or «мечом», if an enemy is its object.
-        means = [*clause.with_cue("burst", "volley"), *(token for token in clause.weapons if token.is_("ablt"))]
-        struck = [
-            token for token in clause.names if token.mention and ("acc" in token.mention.cases or token.preposition)
-        ]
-        return bool(means and struck and aim.targets) and all(map(context.speaker.is_enemy, aim.targets))
+        # Any verb will do with «очередью» or «залпом».
+        return any(token.is_("ablt") for token in clause.with_cue("burst", "volley")) and bool(aim.targets)
     if clause.has("spell"):
         return any(context.speaker.actor.weapon(token.weapon or "") for token in clause.weapons)
     if any(not token.cues & {*ATTACKING, "light", "aim", "run_up", "draw", "move"} for token in clause.verbs):
@@ -131,7 +150,7 @@ def _may_be_thrown(clause: Clause) -> bool:
 
 
 def _is_tool(token: Token) -> bool:
-    """«Стулом», «из рогатки»."""
+    """«Стулом», «ногой»."""
     with_it = token.preposition is None and (token.is_("ablt") or token.key in _BARE_HANDED)
     return with_it and (not token.cues or token.key in _BARE_HANDED) and token.noun
 
@@ -142,7 +161,8 @@ def _weapon(clause: Clause) -> str | None:
         describes = token.preposition in ("с", "со") and place > 1 and clause.tokens[place - 2].mention
         if token.weapon and not describes:
             return token.weapon
-    return next((token.lemma for token in clause.tokens if _is_tool(token)), None)
+    shot_from = [token for token in clause.strange_nouns if token.preposition == "из" and not token.cover]
+    return next((token.lemma for token in clause.tokens if _is_tool(token) or token in shot_from), None)
 
 
 def _kind(clause: Clause) -> Kind | None:
@@ -159,14 +179,14 @@ def _with_hands(step: Step, clause: Clause, context: Context) -> Step:
     )
     held = {context.speaker.actor.offhand, *(weapon.name for weapon in context.speaker.actor.weapons[:1])}
     each = clause.has("hand") and clause.says("каждой")
-    if pair or each or (len(weapons) == 2 and set(weapons) == held) or (clause.has("both") and clause.says("парным")):
+    if pair or each or (len(weapons) == 2 and set(weapons) == held) or clause.says(*_WITH_BOTH):
         return replace(step, hand="both", weapon=None)
     if len(weapons) > 1 and step.weapon and not clause.says("с", "со"):
         return replace(step, weapon=" + ".join(filter(None, weapons)))
     second = any(
         token.key in ("левой", "второй", "другой") and token.preposition in (None, "с") for token in clause.tokens
     )
-    if second and not step.weapon and (clause.has("hand") or clause.says("левой")):
+    if second and not step.weapon and (clause.has("hand") or clause.says("левой", "другой")):
         return replace(step, hand="off")
     return step
 

@@ -38,7 +38,11 @@ def mended(key: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def lemmas_of(key: str) -> frozenset[str]:
-    likely = (reading for reading in analyses(key) if reading.score > _UNLIKELY or reading.has("1per"))
+    first, *others = analyses(key)
+    likely = [
+        first,
+        *(each for each in others if (each.score > _UNLIKELY and not each.has("impr")) or each.has("1per")),
+    ]
     return frozenset({key, *(fold(reading.lemma) for reading in likely)})
 
 

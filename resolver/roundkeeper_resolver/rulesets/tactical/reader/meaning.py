@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import Clause
 from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, aim_of
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
 from roundkeeper_resolver.rulesets.tactical.steps import ALL, Step
+
+METRES_IN_A_DISTANCE = 10
 
 
 @dataclass(frozen=True)
@@ -16,13 +19,13 @@ class Said:
     steps: list[Step]
     explained: set[str] = field(default_factory=set)
     everything: bool = False
-    doubtful: bool = False  # it also names a thing that no step accounts for
 
 
 @dataclass
 class Context:
     speaker: Speaker
     named: tuple[str, ...] = ()  # whom the turn named last: the meaning of «его»
+    attack_follows: bool = False  # a later clause attacks
 
     def aim(self, clause: Clause, prepositions: Sequence[str | None] = AT) -> Aim:
         aim = aim_of(clause, self.speaker, prepositions, self.named)
@@ -42,3 +45,13 @@ def reactions_spent(clause: Clause) -> int | None:
     digits = [token.count for token in clause.tokens if token.key.isdecimal()]
     count = count or (2 if clause.has("twice") else digits[0] if len(digits) == 1 and not clause.names else None)
     return None if count == 1 else count
+
+
+def distance_in(clause: Clause) -> int | None:
+    for place, token in enumerate(clause.tokens):
+        count = token.count or (clause.tokens[place - 1].count if place else None)
+        if "metre" in token.cues and count:
+            return ceil(count / METRES_IN_A_DISTANCE)
+        if "distance" in token.cues and (count or token.preposition == "на"):
+            return count or 1
+    return next((token.count for token in clause.tokens if token.key.isdecimal() and token.preposition == "на"), None)

@@ -1,21 +1,19 @@
 """Clauses that move, or use cover. Each function gives None for a clause that is not its own."""
 
-from math import ceil
 from typing import Literal
 
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import MOVING, Clause
-from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said
+from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, distance_in
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Token
 from roundkeeper_resolver.rulesets.tactical.steps import Step
 
-METRES_IN_A_DISTANCE = 10
 _TOWARD = (None, "к", "ко", "на", "за", "до", "в")
 _BEHIND = ("за", "в", "во", "под")
 _EXPLAINED = {*MOVING, "hide", "occupy", "leave", "draw"}
 
 
 def cover(clause: Clause, context: Context) -> Said | None:
-    if clause.strange_verbs:
+    if any("drop" not in token.cues for token in clause.strange_verbs):
         return None
     places = [token for token in clause.tokens if _is_place(token)]
     behind = [token for token in places if _shelters(token, clause)]
@@ -27,7 +25,7 @@ def cover(clause: Clause, context: Context) -> Said | None:
     if clause.has("occupy") and (behind or all(token.cover or "shelter" in token.cues for token in places)):
         return Said([Step("take_cover", cover=word)], _EXPLAINED) if _may_be_cover(clause, places) else None
     hides = clause.has("hide") and not any(token.preposition in _BEHIND for token in clause.names)
-    goes = behind and (clause.has(*MOVING) or (not clause.verbs and not clause.has("stay")))
+    goes = behind and (clause.has(*MOVING, "drop") or (not clause.verbs and not clause.has("stay")))
     if not (hides or goes or (clause.has("shelter") and not clause.verbs and not _only_left(places))):
         return None
     far = clause.has("sprint", "distance", "metre") or any(token.preposition in ("к", "ко") for token in clause.names)
@@ -37,16 +35,18 @@ def cover(clause: Clause, context: Context) -> Said | None:
 
 
 def move(clause: Clause, context: Context, *, to_cover: bool = False) -> Said | None:
-    distance = _distance(clause)
+    distance = distance_in(clause)
     bare = not clause.verbs and (distance or any(token.preposition in ("к", "ко") for token in clause.names))
     if clause.strange_verbs or not (clause.has(*MOVING) or bare or to_cover):
         return None
-    if clause.weapons and clause.has("draw") and not clause.names:
+    if clause.has("rolls", "grapple") or (clause.weapons and clause.has("draw") and not clause.names):
         return None
     toward = context.aim(clause, (*_TOWARD, "с", "со") if clause.has("advance") else _TOWARD)
-    away = context.aim(clause, ("от", "ото"))
+    away = context.aim(clause, ("от", "ото", "с", "со") if clause.has("distance") else ("от", "ото"))
     places = [
-        token for token in clause.tokens if _is_place(token) and token.preposition not in ("от", "из", "из-за", "с")
+        token
+        for token in clause.tokens
+        if _is_place(token) and token.preposition not in ("от", "из", "из-за", "с") and not token.follows
     ]
     # «Прыгаю через пропасть» and «разрываю цепь» are more than a move.
     if not to_cover and any(token.preposition in (None, "через", "сквозь", "на", "в") for token in places):
@@ -66,7 +66,16 @@ def move(clause: Clause, context: Context, *, to_cover: bool = False) -> Said | 
         cover=_cover_word(clause, places),  # for «бегу к машине и прячусь за ней»
         fault=aim.fault if aim.fault and not _together(aim.fault.candidates, context) else None,
     )
-    return Said([step], _EXPLAINED)
+    return Said([step, *_lunge(clause, context)], _EXPLAINED)
+
+
+def _lunge(clause: Clause, context: Context) -> list[Step]:
+    """«Бросаюсь на Орка» and «иду на Орка с мечом» attack as well, unless the next words do."""
+    aim = context.aim(clause, ("на",))
+    if not aim or context.attack_follows or not (clause.has("lunge") or clause.weapons):
+        return []
+    weapon = next((token.weapon for token in clause.weapons), None)
+    return [Step("attack", aim.targets, aim.fallbacks, weapon=weapon, fault=aim.fault)]
 
 
 def _only_left(places: list[Token]) -> bool:
@@ -114,13 +123,3 @@ def _cover_word(clause: Clause, places: list[Token]) -> str | None:
 
 def _spends_action(clause: Clause) -> bool:
     return clause.has("action") and not clause.has("free")
-
-
-def _distance(clause: Clause) -> int | None:
-    for place, token in enumerate(clause.tokens):
-        count = clause.tokens[place - 1].count if place else None
-        if "metre" in token.cues and count:
-            return ceil(count / METRES_IN_A_DISTANCE)
-        if "distance" in token.cues and (count or token.preposition == "на"):
-            return count or 1
-    return next((token.count for token in clause.tokens if token.key.isdecimal() and token.preposition == "на"), None)

@@ -32,17 +32,17 @@ def handoff(clause: Clause, context: Context) -> Said | None:
     """«Передаю ход Лине», «следующим ходит Орк», «после меня Мира»."""
     passes = clause.has("give") and (clause.has("turn") or clause.says("инициативу", "очередь", "слово", "эстафету"))
     passes = passes and not (clause.says("очередь") and clause.says("даю", "дает", "дают", "дать", "дам"))
-    bare = not clause.strange_nouns and not clause.weapons and not clause.has("reaction", *ATTACKING, *MOVING)
+    bare = not clause.strange_nouns and not clause.weapons and not clause.has("reaction", *ATTACKING)
     follows = clause.has("next") or (clause.says("после", "за") and clause.says("меня", "мной"))
-    only_turn = all(token.cues & {"turn", "give", "light"} for token in clause.verbs)
-    plain_names = all(token.preposition in (None, "за", "к") for token in clause.names)
+    only_turn = all(token.cues & {"turn", "give", "light"} or token.key == "идет" for token in clause.verbs)
+    plain_names = all(token.preposition in (None, "за") for token in clause.names)
     hands_over = clause.has("turn") or follows or clause.says("передаю", "передает")
     if not passes and not (bare and clause.names and only_turn and plain_names and hands_over):
         return None
     aim = context.aim(clause, (None, "за", "к", "на")) or Aim(fault=stranger(clause, context.speaker))
     if not aim:
         return Said([Step("pass")], everything=True)
-    return Said([Step("handoff", aim.targets[:1], fault=aim.fault)], {"burst"})
+    return Said([Step("handoff", aim.targets[:1], fault=aim.fault)], {"burst", "move"})
 
 
 def unjam(clause: Clause, context: Context) -> Said | None:
@@ -84,8 +84,8 @@ def aim(clause: Clause, context: Context) -> Said | None:
 def swap(clause: Clause, context: Context) -> Said | None:
     if clause.strange_verbs or clause.names or not (clause.weapons or clause.has("arm", "swap")):
         return None
-    if clause.has("stow") or (clause.has("throw") and not any(token.grenade for token in clause.tokens)):
-        return Said([], everything=True) if clause.has("stow") and not clause.strange_nouns else None
+    if clause.has("stow") and clause.weapons:  # it is for the GM, unless another weapon comes out
+        return Said([Step("special", weapon=clause.weapons[0].weapon)], everything=True)
     if not clause.has("swap", "draw") or any(token.preposition in (None, "на") for token in clause.strange_nouns):
         return None
     if any(token.preposition in ("с", "со", "у") for token in clause.tokens) and not clause.has("swap"):

@@ -16,6 +16,8 @@ def joined(first: Step, second: Step, *, same_sentence: bool) -> Step | None:
         return None
     if first.action in _MOVES and second.action in _MOVES:
         return _one_move(first, second)
+    if first.action == "special" and first.weapon and second.weapon not in (None, first.weapon):
+        return second
     if first.action in FOR_THE_GM and second.action == "special" and same_sentence:
         return replace(first, targets=first.targets or second.targets)
     if first.action == "move" and second.action == "cover" and first.heading == "elsewhere" and not first.amount:
@@ -26,9 +28,31 @@ def joined(first: Step, second: Step, *, same_sentence: bool) -> Step | None:
     if first.action == second.action and first.action in _SAID_TWICE:
         aimed = first if first.targets else second
         return replace(aimed, cover=second.cover or first.cover)
-    if first.action == "attack" and second.action == "suppress" and not second.weapon and first.fault:
-        return replace(second, weapon=first.weapon)
     return None
+
+
+def one_attack(first: Step, second: Step) -> Step | None:
+    """«Атакую Орка: рублю мечом», if nothing in the second tells against the first."""
+    if (
+        first.action != "attack"
+        or second.action not in {*ATTACKS, "suppress"}
+        or second.by_reaction
+        or second.hand == "off"
+    ):
+        return None
+    pairs = ((first.targets, second.targets), (first.weapon, second.weapon), (first.kind, second.kind))
+    if any(one and other and one != other for one, other in pairs):
+        return None
+    aimed = first if first.targets or not second.targets else second
+    weapon, hand = first.weapon or second.weapon, first.hand or second.hand
+    return replace(
+        aimed,
+        action=second.action,
+        weapon=weapon,
+        kind=first.kind or second.kind,
+        hand=hand,
+        by_reaction=first.by_reaction,
+    )
 
 
 def _one_move(first: Step, second: Step) -> Step | None:

@@ -45,13 +45,20 @@ def aim_of(clause: Clause, speaker: Speaker, prepositions: Sequence[str | None] 
         return numbered
     targets: list[str] = []
     for token in named:
-        aim = _meant(token, clause, speaker)
+        aim = _meant(token, token.mention, clause, speaker) if token.mention else Aim()
         if aim.fault or (aim.fallbacks and len(named) == 1):
             return aim
         targets += aim.targets
     if not named and clause.says("всем", "всех") and not clause.has("reaction", "ground"):
         targets = [name for name in _standing(speaker.fighters, speaker) if speaker.is_enemy(name)]
-    return Aim(tuple(dict.fromkeys(targets)))
+    if (
+        not named
+        and None in prepositions
+        and any(token.key == "себя" and token.preposition in AT for token in clause.tokens)
+    ):
+        targets = [speaker.actor.name]
+    spared = {token.mention.name for token in clause.names if token.mention and token.preposition == "кроме"}
+    return Aim(tuple(name for name in dict.fromkeys(targets) if name not in spared))
 
 
 def stranger(clause: Clause, speaker: Speaker) -> Fault | None:
@@ -70,11 +77,11 @@ def stranger(clause: Clause, speaker: Speaker) -> Fault | None:
 
 def _is_object(clause: Clause, place: int, prepositions: Sequence[str | None]) -> bool:
     token = clause.tokens[place]
-    if token.mention is None or any(
-        before.key in ("не", "кроме") for before in clause.tokens[max(place - 2, 0) : place]
-    ):
+    if token.mention is None or any(before.key == "не" for before in clause.tokens[max(place - 2, 0) : place]):
         return False
     if token.preposition in ("с", "со") and place > 1 and clause.tokens[place - 2].mention:
+        return None in prepositions
+    if token.preposition == "из" and token.mention.plural:
         return None in prepositions
     owner = token.follows
     if owner and not owner.cues and not owner.weapon and token.preposition is None and "gen" in token.mention.cases:
@@ -82,8 +89,7 @@ def _is_object(clause: Clause, place: int, prepositions: Sequence[str | None]) -
     return token.preposition in prepositions and (token.preposition is not None or token.mention.cases != {"ins"})
 
 
-def _meant(token: Token, clause: Clause, speaker: Speaker) -> Aim:
-    mention: Mention = token.mention  # type: ignore[assignment]
+def _meant(token: Token, mention: Mention, clause: Clause, speaker: Speaker) -> Aim:
     fits = mention.in_case(*_CASES.get(token.preposition, ()))
     if len(fits) == 1:
         return Aim(fits)
@@ -91,7 +97,7 @@ def _meant(token: Token, clause: Clause, speaker: Speaker) -> Aim:
     one_group = len({(number_in(name) or (name,))[0] for name in fits}) == 1
     if mention.plural:
         count = next((other.count for other in clause.tokens if other.count and other.end + 1 == token.start), None)
-        if count in (None, len(standing)) and not clause.says("из"):
+        if count in (None, len(standing)) and token.preposition != "из":
             return Aim(standing or fits[:1])
     elif one_group and len(standing) <= 1:
         return Aim(standing or fits[:1])

@@ -15,7 +15,7 @@ from roundkeeper_resolver.russian.spelling import fold
 
 PREPOSITIONS = frozenset(
     "в во на по к ко от ото из за у с со под над перед после до для без через сквозь мимо около возле против "  # noqa: SIM905
-    "при между про о об из-за из-под вместо вокруг позади".split()
+    "несмотря кроме при между про о об из-за из-под вместо вокруг позади".split()
 )
 _VERBAL = frozenset({"VERB", "INFN", "GRND"})
 _COUNTS = {"один": 1, "два": 2, "оба": 2, "пара": 2, "двое": 2, "три": 3, "трое": 3, "четыре": 4, "пять": 5}
@@ -24,8 +24,10 @@ _PRONOUNS = frozenset(
     "его него ему нему им ним нем ее нее ей ней их них ними он она они тот того тому ту".split()  # noqa: SIM905
 )
 # «От выстрела», «после удара»: the thing is spoken of, and not done.
-_MUTING = frozenset({"от", "после", "без", "из-под", "под", "против", "вместо"})
+_MUTING = frozenset({"от", "после", "без", "из-под", "под", "против", "вместо", "несмотря"})
 _MUTED = frozenset({"strike", "cut", "shoot", "throw", "burst", "volley", "suppress", "aim", "run_up", "move"})
+_STATES = frozenset({"arm", "unjam", "suppress", "fallen", "alive", "all", "next", "double"})
+_PET_NAMES = {"ножик": "нож", "ножичек": "нож", "пистоль": "пистолет", "пестик": "пистолет", "калаш": "автомат"}
 _MOST_NUMBER_DIGITS = 4
 
 
@@ -112,6 +114,8 @@ def _token(word: Word, neighbours: list[str], speaker: Speaker) -> Token:
         token.cues = frozenset({"plain"})
     elif word.key.isdecimal():
         token.count = int(word.key) if len(word.key) <= _MOST_NUMBER_DIGITS else 10**_MOST_NUMBER_DIGITS
+    elif word.key.endswith("0м") and word.key[:-1].isdecimal():
+        token.count, token.cues = int(word.key[:-1][:_MOST_NUMBER_DIGITS]), frozenset({"metre"})
     elif word.key[0].isdecimal():
         token.ordinal = number_of(word.key)
     elif word.key not in PREPOSITIONS:
@@ -120,12 +124,16 @@ def _token(word: Word, neighbours: list[str], speaker: Speaker) -> Token:
         token.count = next((_COUNTS[lemma] for lemma in sorted(lemmas_of(token.key)) if lemma in _COUNTS), None)
         token.ordinal = None if token.count else number_of(token.key)
         _name_things(token, neighbours, speaker)
+        if token.weapon or token.is_("PRTF") or token.is_("PRTS"):  # «меча» and «раненого» tell of nothing done
+            token.cues &= _STATES
     return token
 
 
 def _name_things(token: Token, neighbours: list[str], speaker: Speaker) -> None:
     lemmas = lemmas_of(token.key)
-    own = things(tuple(weapon.name for weapon in speaker.actor.weapons)).named(token.key, neighbours)
+    own = things(tuple(weapon.name for weapon in speaker.actor.weapons)).named(
+        _PET_NAMES.get(token.lemma, token.key), neighbours
+    )
     known = None if "arm" in token.cues else min(lemmas & KINDS.keys(), default=None)
     token.weapon = own or (known if token.is_("NOUN") else None)
     weapon = speaker.actor.weapon(own) if own else None
@@ -140,12 +148,12 @@ def _govern(tokens: list[Token]) -> None:
         if token.gap.strip(" «»\"'-№#"):
             preposition, previous = None, None
         if token.key in PREPOSITIONS:
-            preposition, previous = token.key, None
+            preposition, previous = preposition if preposition == "несмотря" else token.key, None
             continue
         token.verb = _verb(token, after_preposition=preposition is not None, opens=previous is None)
         token.preposition = None if token.verb else preposition
         token.follows = previous if previous and previous.noun else None
-        if token.preposition in _MUTING and token.cues & _MUTED:
+        if (token.preposition in _MUTING or (token.key == "огня" and token.follows)) and token.cues & _MUTED:
             token.cues = token.cues - _MUTED | {"plain"}
         if token.verb or token.noun or token.mention or token.is_("NPRO") or token.is_("CONJ"):
             preposition = None
@@ -154,7 +162,7 @@ def _govern(tokens: list[Token]) -> None:
 
 def _verb(token: Token, *, after_preposition: bool, opens: bool) -> Analysis | None:
     """«Колю» and «бегу» are verbs, unless a preposition makes them nouns."""
-    if not token.readings or token.weapon or token.count or token.key in ("пас", "уже"):
+    if not token.readings or token.weapon or token.count or token.key in ("пас", "спас", "уже"):
         return None
     first = token.readings[0]
     if after_preposition and token.may_be("NOUN"):

@@ -54,7 +54,16 @@ class _Dealer:
                 self._take_check(roll)
                 self.checks_to_come -= 1
         self._end_run()
+        for need in self.needs:
+            if need.optional and not any(ruling.check is not None for ruling in need.step.entered):
+                self._free(need)
         return self.dealt
+
+    def _free(self, need: Need) -> None:
+        """A bare d10 beside a special action that has no check may serve as a defence, and the GM is told."""
+        bare = [roll for roll in self.dealt.checks[need.number] if roll.purpose is None]
+        self.dealt.unlabelled += bare
+        self.dealt.doubtful.update(bare)
 
     def _is_damage(self, roll: Thrown) -> bool:
         if not roll.for_own_turn or roll.dice is None:
@@ -112,6 +121,7 @@ class _Dealer:
                 and not self.dealt.damage[need.number]
                 and (need in self.checked or (not need.d10s and (upcoming is None or need.number < upcoming)))
             ]
+            owners.sort(key=lambda need: need not in self.checked)
             if len(owners) == 1:
                 self.dealt.damage[owners[0].number] += self.run
             elif len(owners) == len(self.run):

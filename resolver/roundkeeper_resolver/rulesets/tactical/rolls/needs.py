@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter, Weapon
+from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter
 from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
 from roundkeeper_resolver.rulesets.tactical.steps import ATTACKS, CHECKED, COST_AN_ACTION, FOR_THE_GM, MANOEUVRES, Step
 
@@ -25,10 +25,7 @@ def needs_of(steps: Sequence[Step], fighter: TacticalFighter, options: TacticalO
     for number, (step, has_action) in enumerate(_with_budget(steps, fighter), 1):
         by_reaction = step.by_reaction or not (has_action or _is_off_hand(step, fighter))
         if step.action in ATTACKS:
-            weapon = _weapon(step, fighter)
-            spread = len(step.targets) > 1 and step.action == "attack" and weapon is not None
-            spread = spread and weapon is not None and (weapon.burst or (weapon.kind == "melee" and not weapon.zone))
-            disadvantage = step.action == "burst" or spread or (by_reaction and options.reaction_attack_disadvantage)
+            disadvantage = _is_spread(step, fighter) or (by_reaction and options.reaction_attack_disadvantage)
             yield Need(number, step, 0 if fighter.npc else 1 + disadvantage, damage=True)
         elif step.action in MANOEUVRES | FOR_THE_GM:
             yield Need(number, step, 1 + by_reaction, damage=False)
@@ -49,12 +46,17 @@ def _with_budget(steps: Sequence[Step], fighter: TacticalFighter) -> Iterator[tu
     actions = fighter.actions
     for step in steps:
         yield step, actions > 0
-        if step.action in CHECKED | COST_AN_ACTION and not (step.by_reaction or step.voided):
+        costs = step.action in CHECKED | COST_AN_ACTION or (step.action in FOR_THE_GM and bool(step.entered))
+        if costs and not (step.by_reaction or step.voided):
             actions -= 1
 
 
-def _weapon(step: Step, fighter: TacticalFighter) -> Weapon | None:
-    return fighter.weapon(step.weapon or "") or next(iter(fighter.weapons), None)
+def _is_spread(step: Step, fighter: TacticalFighter) -> bool:
+    """T14, T16: a burst, or melee on several targets."""
+    weapon = fighter.weapon(step.weapon or "") or next(iter(fighter.weapons), None)
+    if step.action != "attack" or len(step.targets) < 2 or weapon is None:
+        return step.action == "burst"
+    return weapon.burst or (weapon.kind == "melee" and not weapon.zone)
 
 
 def _is_off_hand(step: Step, fighter: TacticalFighter) -> bool:

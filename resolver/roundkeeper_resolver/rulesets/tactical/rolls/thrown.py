@@ -13,7 +13,7 @@ Purpose = Literal["attack", "check", "damage", "defense", "save", "initiative"]
 D10 = 10
 
 _PURPOSES: dict[Purpose, str] = {
-    "defense": r"защи[тщ]|кб\b|уклон|уворот|уворач|уверн|деф|парир|блок|defen[cs]e|def\b|dodge|ac\b",
+    "defense": r"^от\b|защи[тщ]|кб\b|уклон|уворот|уворач|уверн|деф|парир|блок|defen[cs]e|def\b|dodge|ac\b",
     "save": r"спас|телослож|тел\b|save|saving",
     "initiative": r"иниц|инит|init",
     "damage": r"урон|дама[гж]|дэмэдж|дмг|поврежд|damage|dmg",

@@ -23,10 +23,10 @@ def with_comments(steps: Sequence[Step], rolls: Sequence[Thrown], *, bare_d10_at
     checks = [roll for roll in rolls if roll.is_d10 and roll.purpose in (None, "attack", "check")][: 2 * MOST_STEPS]
     damage = [roll for roll in rolls if roll.for_own_turn and roll not in checks][: 2 * MOST_STEPS]
     for place, roll in enumerate(checks):
-        if roll.says and not _agrees(roll.says, result):
+        if roll.says and not agrees(roll.says, result):
             _take(roll.says, result, place, len(checks))
     for roll in damage:
-        if roll.says and roll.says.targets and not _agrees(roll.says, result):
+        if roll.says and roll.says.targets and not agrees(roll.says, result):
             _take(roll.says, result, 0, 1)
     attack = next((roll for roll in checks if roll.purpose == "attack" or bare_d10_attacks), None)
     if not result and attack:
@@ -66,7 +66,7 @@ def _is_within(again: Step, step: Step) -> bool:
     return all(getattr(again, name) in (None, (), False, getattr(step, name)) for name in details)
 
 
-def _agrees(says: Step, steps: Sequence[Step]) -> bool:
+def agrees(says: Step, steps: Sequence[Step]) -> bool:
     deeds = [step for step in steps if step.action in HOSTILE | FOR_THE_GM]
     if says.action in MANOEUVRES:
         deeds = [step for step in deeds if step.action == says.action or step.action in FOR_THE_GM]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from roundkeeper_resolver.bbcode import own_words
 from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.rulesets.lineup import is_group
 from roundkeeper_resolver.rulesets.protocol import Scene
 from roundkeeper_resolver.rulesets.tactical.reader.targets import number_in
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
@@ -36,7 +37,6 @@ class Orders:
     def __init__(self, scene: TacticalScene) -> None:
         self._scene = scene
         self._split: dict[tuple[str, str], dict[str, Passage]] = {}
-        self._announced = {order.actor: order.text for order in scene.file.orders}
         self.unread_posts: list[str] = []  # the GM's, with words that are nobody's order
 
     def speaker(self, name: str) -> Speaker:
@@ -59,12 +59,23 @@ class Orders:
         """The fighter's share of an order that has no post. It may have been given to their whole group."""
         group = self._group_of(name)
         if (text, group[0]) not in self._split:
-            self._split[text, group[0]] = self._passages(text, group)
+            self._split[text, group[0]] = self._splitter(text, group).passages()
         passage = self._split[text, group[0]].get(name)
         return read_passage(passage, self.speaker(name)).steps if passage else ()
 
     def is_in_a_group(self, name: str) -> bool:
         return len(self._group_of(name)) > 1
+
+    @cached_property
+    def _announced(self) -> dict[str, str]:
+        """An order for a fighter who has since left is nobody's."""
+        roster = self._scene.roster
+        texts: dict[str, str] = {}
+        for order in self._scene.file.orders:
+            found = roster.find(order.actor).name
+            group = () if found else roster.group(order.actor)
+            texts |= dict.fromkeys([found] if found else group if is_group(group) else [], order.text)
+        return texts
 
     @cached_property
     def _groups(self) -> dict[str, list[str]]:
@@ -78,10 +89,10 @@ class Orders:
         numbered = number_in(name)
         return self._groups[numbered[0]] if numbered and self._scene.fighters[name].npc else [name]
 
-    def _passages(self, text: str, group: Sequence[str]) -> dict[str, Passage]:
-        if len(group) == 1:
-            return {group[0]: Passage.of(text)}
-        return Splitter(own_words(text), self._scene.roster, self._scene.fighters, group, group).passages()
+    def _splitter(self, text: str, addressed: Sequence[str]) -> Splitter:
+        """In a text for nobody in particular, bare numbers mean the fight's one numbered group."""
+        group = addressed or (next(iter(self._groups.values())) if len(self._groups) == 1 else [])
+        return Splitter(own_words(text), self._scene.roster, self._scene.fighters, addressed, group)
 
     @cached_property
     def _heard(self) -> dict[str, list[_Heard]]:
@@ -100,34 +111,28 @@ class Orders:
         return heard
 
     def _hear(self, post: Post, owners: Sequence[str]) -> dict[str, _Heard]:
-        passages = self._passages(post.master_message, owners) if owners else self._lines_of_the_gm(post)
+        splitter = self._splitter(post.master_message, owners)
+        passages = splitter.passages()
         readings = {
             name: read_passage(passage, self.speaker(name), post.id, "master_message")
             for name, passage in passages.items()
+            if self._takes_orders(name)
         }
-        if any(reading.says_more for reading in readings.values()):
+        unread = splitter.has_unaddressed_words or len(readings) < len(passages)
+        if unread or any(reading.says_more for reading in readings.values()):
             self.unread_posts.append(post.id)
-        rolls = self._rolls(post, owners, readings) if self._scene.file.dice == "forum" else {}
+        concerned = list(dict.fromkeys([*owners, *readings]))
+        sole = owners[0] if owners and len(concerned) == 1 else None
+        rolls = self._rolls(post, sole, readings) if self._scene.file.dice == "forum" else {}
         return {
-            name: _Heard(readings.get(name, Reading()), rolls.get(name, []), post, shared=len(owners) != 1)
-            for name in dict.fromkeys([*owners, *readings, *rolls])
+            name: _Heard(readings.get(name, Reading()), rolls.get(name, []), post, shared=sole is None)
+            for name in dict.fromkeys([*concerned, *rolls])
         }
-
-    def _lines_of_the_gm(self, post: Post) -> dict[str, Passage]:
-        if not post.master_message.strip():
-            return {}
-        only_group = next(iter(self._groups.values())) if len(self._groups) == 1 else []
-        splitter = Splitter(own_words(post.master_message), self._scene.roster, self._scene.fighters, (), only_group)
-        passages = splitter.passages()
-        ordered = {name: passage for name, passage in passages.items() if self._takes_orders(name)}
-        if splitter.has_unaddressed_words or len(ordered) < len(passages):
-            self.unread_posts.append(post.id)
-        return ordered
 
     def _takes_orders(self, name: str) -> bool:
         return self._scene.fighters[name].npc or self._scene.fighters[name].absent
 
-    def _rolls(self, post: Post, owners: Sequence[str], readings: dict[str, Reading]) -> dict[str, list[Thrown]]:
+    def _rolls(self, post: Post, sole: str | None, readings: dict[str, Reading]) -> dict[str, list[Thrown]]:
         """In a post for several, a roll is for the one whom it names, or else for the next one who can use it."""
         standing = [name for name in readings if not self._scene.fighters[name].out]
         attackers = [
@@ -137,13 +142,13 @@ class Orders:
         dealt = defaultdict(list)
         for place, roll in enumerate(post.rolls):
             purpose = purpose_of(roll.comment) or "damage"
-            name = owners[0] if len(owners) == 1 else self._roller(roll.comment, owners)
+            name = sole or self._roller(roll.comment)
             name = name or next(queues.setdefault("damage" if purpose == "attack" else purpose, iter(standing)), None)
             if name:
                 thrown = read_roll(roll, self.speaker(name), post.id, f"rolls.{place}.comment")
-                dealt[name].append(thrown if len(owners) == 1 else replace(thrown, says=None))
+                dealt[name].append(thrown if sole else replace(thrown, says=None))
         return dealt
 
-    def _roller(self, comment: str, owners: Sequence[str]) -> str | None:
+    def _roller(self, comment: str) -> str | None:
         named = (mention.name for mention in self._scene.roster.mentions(comment))
-        return next((name for name in named if name and (name in owners if owners else self._takes_orders(name))), None)
+        return next((name for name in named if name and self._scene.fighters[name].npc), None)

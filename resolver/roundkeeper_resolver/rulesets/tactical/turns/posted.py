@@ -9,7 +9,13 @@ from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
 from roundkeeper_resolver.rulesets.tactical.reader.turn import Reading
 from roundkeeper_resolver.rulesets.tactical.rolls.thrown import Thrown
 from roundkeeper_resolver.rulesets.tactical.steps import CHECKED, FOR_THE_GM, MOST_STEPS, Step
-from roundkeeper_resolver.rulesets.tactical.turns.agreement import lacks_target, restates, supplied, with_comments
+from roundkeeper_resolver.rulesets.tactical.turns.agreement import (
+    agrees,
+    lacks_target,
+    restates,
+    supplied,
+    with_comments,
+)
 from roundkeeper_resolver.rulesets.tactical.turns.turn import LateChange, Passage, Turn, read_passage, read_roll
 
 
@@ -90,7 +96,7 @@ class _History:
 
     def _after_the_roll(self, reading: Reading, comments: Sequence[Thrown]) -> None:
         turn = self.turn
-        said = [roll.says for roll in comments if roll.says and roll.says.targets]
+        said = [roll.says for roll in comments if roll.says and roll.says.targets and not agrees(roll.says, turn.steps)]
         later = reading.steps if reading.steps and not reading.idle else tuple(said)
         if not later:
             return

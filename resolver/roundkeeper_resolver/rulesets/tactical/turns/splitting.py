@@ -28,6 +28,11 @@ class _Subject:
     stop: int  # the word after it
 
 
+def _is_plural_subject(key: str) -> bool:
+    """«Крысы 2–3» begins as a form of «Крыса 2» does."""
+    return any(reading.has("NOUN", "plur", "nomn") for reading in analyses(key))
+
+
 class Splitter:
     """A subject opens a clause, and what follows is its order, up to the next subject or an empty line."""
 
@@ -40,9 +45,10 @@ class Splitter:
         group: Sequence[str],
     ) -> None:
         self._plain, self._fighters = plain, fighters
-        self._words = roster.words(plain.text)
+        self._words = roster.words(plain.text) if plain.text.strip() else []
         self._mentions = {mention.words[0]: mention for mention in roster.mentions_in(self._words)}
         self._addressed = tuple(addressed)  # those whose text this is; none in a GM's post
+        self._addressed_set = frozenset(addressed)
         self._group = tuple(group)  # those whom bare numbers mean
         self._taken: set[str] = set()
         self.has_unaddressed_words = False
@@ -95,7 +101,9 @@ class Splitter:
             stop = following
         if stop == place or not self._leads_on(stop, by_name=place in self._mentions):
             return None
-        if self._addressed and not set(members) <= set(self._addressed):
+        heads_a_line = (place == 0 or "\n" in words[place].gap) and ":" in words[stop].gap
+        of_npcs = all(self._fighters[name].npc for name in members)
+        if self._addressed and not self._addressed_set.issuperset(members) and not (heads_a_line and of_npcs):
             return None
         if set(members) != set(group):
             self._taken.update(members)
@@ -112,8 +120,10 @@ class Splitter:
             group = after.candidates if after and len(after.candidates) > 1 and "acc" not in after.cases else group
             stop = after.words.stop if after and group == after.candidates else place + 1
             return (self._share(key, group), stop, group) if len(group) > 1 else None
-        if mention and "nom" in mention.cases:
-            return self._named(mention.candidates, mention.words.stop, group, plural=mention.plural)
+        if mention and ("nom" in mention.cases or _is_plural_subject(key)):
+            return self._named(
+                mention.candidates, mention.words.stop, group, plural=mention.plural or _is_plural_subject(key)
+            )
         return self._numbers(place, group) if self._is_number(place) and len(group) > 1 else None
 
     def _named(self, names: tuple[str, ...], stop: int, group: tuple[str, ...], *, plural: bool) -> _Item | None:

@@ -1,0 +1,96 @@
+"""What players are told, and what they are not."""
+
+from tests.resolver.tactical.arena import HIT, NPC, play, post
+
+SECRETS = {"hp": 7351, "difficulty": -4321, "soak": 1}
+SNIPER = {"name": "Снайпер", **NPC, "difficulty": 5, "hidden": True, "weapons": "винтовка 2d6", "initiative": 9}
+
+
+def told(played):
+    views = played.outcome.public, played.outcome.waiting
+    return "\n".join([played.summary, played.call, played.reminder, *(view.model_dump_json() for view in views)])
+
+
+def test_the_summary_tells_the_round_in_order_and_ends_with_the_state():
+    played = play(
+        post("Торвальд", "Хватаю Орка", "1d10 9", "1d10 5 защита"),
+        post("Орк", "Иду к Торвальду и бью", "3d6 4,5,1"),
+        post("Лина", "Прячусь за половинное укрытие, стреляю в Гоблина, реакцией в Тролля", *HIT, "2d10 1,1"),
+        line=True,
+        Гоблин={"hp": 7},
+    )
+    assert played.summary.splitlines()[2:16] == [
+        "[b]Лина[/b] уходит за половинное укрытие и стреляет в Гоблина (пистолет). [b]Гоблин выбывает из боя.[/b] "
+        "Затем Лина стреляет в Тролля (пистолет). По Троллю — мимо.",
+        "[b]Орк[/b] движется к Торвальду (позиция 0) и бьёт Торвальда (топор). Торвальд теряет 5 хитов (защита ½).",
+        "[b]Торвальд[/b] пытается взять Орка в захват. Орк в захвате.",
+        "",
+        "[b]Персонажи[/b]",
+        "Лина — хиты 30/30, позиция 0, половинное укрытие, в руках пистолет",
+        "Торвальд — хиты 25/30, позиция 0, в руках меч",
+        "",
+        "[b]НПС[/b]",
+        "Орк — невредим, позиция 0, в захвате у Торвальда",
+        "Тролль — невредим, позиция 5",
+        "",
+        "[b]Вне боя:[/b] Гоблин.",
+        "",
+    ]
+
+
+def test_nothing_public_depends_on_an_npcs_figures():
+    shot = post("Лина", "Стреляю в Орка", *HIT)
+    change = [{"kind": "change", "actor": "Орк", "fields": {"hp": 7000, "max_hp": 7000}}]
+    assert told(play(shot, Орк=SECRETS, rulings=change)) == told(play(shot, Орк={"hp": 900}))
+
+
+def test_a_request_for_damage_asks_for_the_weapons_full_dice():
+    shot = post("Лина", "Стреляю в Орка", HIT[0])
+    assert told(play(shot, Орк={"soak": 1})) == told(play(shot))
+    assert "Лина: нужен бросок урона 2d6." in play(shot).call
+
+
+def test_the_gm_can_ask_for_the_figures():
+    played = play(post("Лина", "Стреляю в Орка", *HIT), Орк=SECRETS, options={"show_npc_figures": True})
+    assert "Орк — хиты 7348/7351, сложность -4321, ВУ 1" in played.summary
+    assert "2d6 − ВУ 1 → 1d6 = 3" in played.summary
+
+
+def test_wounds_in_words_are_against_the_hp_of_the_first_round():
+    played, words = play(), []
+    for _ in range(4):
+        played = played.next_round(post("Лина", "Стреляю в Орка", *HIT))
+        words += [line for line in played.summary.splitlines() if line.startswith("Орк — ")]
+    assert words == ["Орк — легко ранен", "Орк — ранен", "Орк — тяжело ранен", "Орк — тяжело ранен"]
+
+
+def test_nothing_is_told_of_a_hidden_fighter_but_the_harm_that_they_do():
+    posts = post("Снайпер", "Стреляю в Лину", "2d6 4,5"), post("Торвальд", "Иду к Снайперу и бью его", *HIT)
+    owed = play(*posts, more=[SNIPER], Орк={"grappled_by": "Снайпер"})
+    landed = owed.fixed("missing_roll", 1)
+    assert "Лина: нужен бросок защиты." in owed.call
+    assert "\nЛина теряет 9 хитов.\n" in landed.summary
+    assert landed.lost == {"Лина": 9, "Снайпер": 7}
+    assert not any(word in told(owed) + told(landed) for word in ("Снайпер", "винтовк"))
+    assert "Снайпер" not in str(owed.finding("missing_roll").params)
+    assert "Снайпер" in landed.ruled({"kind": "options", "fields": {"show_hidden": True}}).summary
+
+
+def test_a_hidden_player_is_neither_named_nor_nagged():
+    played = play(post("Орк", "Бью Лину"), Лина={"hidden": True}, rulings=[{"kind": "void", "actor": "Лина"}])
+    assert "Лин" not in told(played)
+    assert "Лина" in played.outcome.waiting_for
+
+
+def test_a_hidden_member_of_a_group_is_not_offered_or_swept_up():
+    guards = [{**SNIPER, "name": f"Страж {number}", "hidden": number == 3} for number in (1, 2, 3)]
+    assert play(post("Лина", "Подавляю стражей"), more=guards).steps("Лина") == [("suppress", "Страж 1", "Страж 2")]
+    asked = play(post("Лина", "Стреляю в стража"), more=guards)
+    assert asked.finding("ambiguous_target").params["candidates"] == ["Страж 1", "Страж 2"]
+
+
+def test_a_players_words_stay_private_and_a_weapons_name_stays_text():
+    weapons = [{"name": "[url=x]меч", "kind": "melee", "damage": "2d6"}]
+    played = play(post("Торвальд", "Бью Орка и шепчу пароль", *HIT), Торвальд={"weapons": weapons})
+    assert "пароль" not in told(played)
+    assert "[noparse][url=x][/noparse]меч" in played.summary

@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from roundkeeper_resolver.rulesets.tactical.reader.turn import read_turn
+from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, MOST_STEPS
+from tests.resolver.tactical.arena import play, post, rats
+from tests.resolver.tactical.turn_corpus import read, speaker, turns
+
+TUNED_ON = [turn for name in ("first.txt", "second.txt", "more.txt") for turn in turns(name)]
+WORDS = sorted({word for _, text, _ in TUNED_ON for word in text.split()})
+SOUP = st.lists(
+    st.sampled_from([*WORDS, *",.:;()—+\n?", "1", "2-го", "1–3", "остальные", "Крысы", "9" * 30]), max_size=14
+)
+seeded = settings(derandomize=True, deadline=None, max_examples=400)
+
+
+@pytest.mark.parametrize(("actor", "text", "steps"), TUNED_ON, ids=range(len(TUNED_ON)))
+def test_turn(actor, text, steps):
+    assert read(actor, text) == steps
+
+
+@seeded
+@given(st.one_of(SOUP.map(" ".join), st.text(max_size=60)), st.sampled_from(["Лина", "Торвальд", "Орк 1"]))
+def test_any_text_gives_steps_that_point_at_it_and_name_only_fighters(text, actor):
+    who = speaker(actor)
+    for step in read_turn(text, who).steps:
+        assert text[slice(*step.source.span)] == step.source.words != ""
+        assert {*step.targets, *step.fallbacks} <= who.fighters.keys()
+        assert step.targets or step.fault or step.action not in HOSTILE
+
+
+@settings(seeded, max_examples=80)
+@given(SOUP.map(" ".join), SOUP.map(" ".join), st.sampled_from(["Лина", "Мастер", "Крысы"]))
+def test_any_message_and_comment_resolve_and_nobody_is_lost_sight_of(message, comment, author):
+    played = play(post(author, message, {"dice": "1d10", "faces": [9], "comment": comment}), more=rats(3), line=True)
+    declared = {each.actor for each in played.outcome.declarations}
+    assert declared | set(played.outcome.waiting_for) == played.fighters.keys()
+
+
+@seeded
+@given(
+    st.sampled_from([text for actor, text, steps in TUNED_ON if actor == "Лина" and len(steps) == 1]),
+    st.sampled_from(
+        ["поджигаю сено", "лечу Миру", "взламываю замок", "кричу", "роюсь в сумке", "открываю дверь", "аптечка"]
+    ),
+    st.sampled_from(["{}. {}", "{1}. {0}", "{}, потом {}", "{} и {}"]),
+)
+def test_an_unknown_deed_beside_any_turn_reaches_the_gm(turn, deed, joint):
+    steps = read_turn(joint.format(turn, deed), speaker("Лина")).steps
+    assert any(deed in step.source.words and step.action in ("special", "spell", "juggle") for step in steps)
+
+
+def test_what_is_beyond_the_limit_of_steps_reaches_the_gm():
+    steps = read("Лина", "Стреляю в Тролля. " * 500)
+    assert (len(steps), steps[-1]) == (MOST_STEPS + 1, "special")
