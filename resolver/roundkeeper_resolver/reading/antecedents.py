@@ -5,25 +5,37 @@ from collections.abc import Iterator, Sequence
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import Claim, head_of
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.moods import is_a_condition, is_about_earlier, subject_term
+from roundkeeper_resolver.reading.moods import (
+    is_a_condition,
+    is_about_earlier,
+    is_about_later,
+    subject_of,
+    subject_term,
+)
 from roundkeeper_resolver.reading.objects import Object, objects_of
 from roundkeeper_resolver.reading.targets import Cast
 from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.names import gender_of
 
-_REACH = 2  # clauses
+_BEFORE, _AFTER = 4, 2  # how many clauses are looked at
+_EXCLUDING = ("вместо", "кроме", "без", "как", "мимо", "про", "о")
 
 
 def antecedent(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> Term | None:
-    """«Подбегаю к Клаве и бью», «Клава меня достала. Бью её», «подбираю меч, который выронил Свен»."""
+    """«Подбегаю к Клаве и бью», «Клава меня достала. Бью её», «подаю Ульфу патроны, это помощь»."""
+    if claim.clause.has(lexicon.RELATIONS, lexicon.EMPTINESS, {"другой"}):  # «бью его напарника»
+        return None
     place = next(place for place, clause in enumerate(clauses) if clause is claim.clause)
-    before = [clause for clause in clauses[max(place - _REACH, 0) : place] if _is_asserted(clause)]
-    around = before + [clause for clause in clauses[place : place + _REACH] if _is_asserted(clause)]
+    before = [clause for clause in clauses[max(place - _BEFORE, 0) : place] if _is_asserted(clause)]
+    after = [clause for clause in clauses[place : place + _AFTER] if _is_asserted(clause)]
     gender = next((lexicon.PRONOUNS[term.key] for term in claim.clause.terms if term.key in lexicon.PRONOUNS), None)
-    found = [term for clause in before for term in _approached(clause)]
-    if not found and _only_one_suits(claim, clauses, cast):
-        found = [term for clause in before if gender for term in _spoken_of(clause)]
-        found += [term for clause in around for term in _concerned(clause, claim, bool(gender))]
+    found = [term for clause in before[-2:] for term in _approached(clause)]
+    if not any(cast.may_suit(term, claim.action) for term in found) and _only_one_suits(claim, clauses, cast):
+        pointed_at = gender is not None or claim.clause.has({"твой", "ваш", "тебя", "тебе", "вас", "вам"})
+        pointed_at |= claim.action != "pickup" and any(clause.has(lexicon.CALLS) for clause in before)
+        found = [term for clause in before if pointed_at for term in _spoken_of(clause)]
+        found += [term for clause in before + after for term in _concerned(clause, claim, cast)]
+        found = [term for term in found if cast.may_suit(term, claim.action)]
     named = {term.mention.name: term for term in found if term.mention and term.mention.name != cast.actor}
     name = next(iter(named)) if len(named) == 1 else None
     if name is None or not cast.suits(name, claim.action):
@@ -32,7 +44,10 @@ def antecedent(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> Term | No
 
 
 def _is_asserted(clause: Clause) -> bool:
-    return not (clause.question or is_a_condition(clause) or is_about_earlier(clause) or clause.has({"не", "спасибо"}))
+    if clause.has(lexicon.NEEDING) and clause.has(lexicon.WEAPONS) and not clause.has({"мне"}):
+        return not clause.question  # «Свену меч уже не нужен»
+    elsewhen = is_a_condition(clause) or is_about_earlier(clause) or is_about_later(clause)
+    return not (clause.question or elsewhen or clause.has({"не", "спасибо"}, lexicon.SPARING, lexicon.JUDGEMENTS))
 
 
 def _only_one_suits(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> bool:
@@ -48,7 +63,7 @@ def _approached(clause: Clause) -> Iterator[Term]:
     head = head_of(clause)
     if head is None or head.tagged("past") or (head.tagged("3per") and subject_term(clause)):
         return
-    closing_in = head.among(lexicon.APPROACHING, {"мстить", "отомстить"})
+    closing_in = head.among(lexicon.APPROACHING)
     for each in _fighters(clause):
         goal = each.place.preposition in ("к", "ко") and not head.among({"отступать", "отходить", "обращаться"})
         faced = closing_in and each.place.preposition in ("на", "в", "над", "") and "nom" not in each.term.cases
@@ -57,17 +72,48 @@ def _approached(clause: Clause) -> Iterator[Term]:
 
 
 def _spoken_of(clause: Clause) -> Iterator[Term]:
-    if len(clause.terms) > 1 and (subject := subject_term(clause)):
-        yield subject
+    """Whom a pronoun in a later clause may stand for."""
+    return (each.term for each in _fighters(clause) if each.place.preposition not in _EXCLUDING)
 
 
-def _concerned(clause: Clause, claim: Claim, pronoun: bool) -> Iterator[Term]:
-    """The owner in «меч Свена мне нужен, подбираю», and who gains in «отвлекаю врага для Хельги, это помощь»."""
-    describes = clause.terms[0].tagged("PRTF", "ADJF") or clause.terms[0].among({"который", "что"})
+def _concerned(clause: Clause, claim: Claim, cast: Cast) -> Iterator[Term]:
+    """Whom the action must concern, even with no pronoun."""
+    own = subject_of(clause, cast.actor) != "other" and not clause.has_tag("impr", "2per")
     for each in _fighters(clause):
-        preposition, owned = each.place.preposition, each.place.owned
-        owns = describes or preposition in lexicon.SOURCES or (owned is not None and not owned.among(lexicon.CAUSES))
-        dative = not preposition and each.term.cases <= {"dat", "loc"} and clause.verb is not None
-        gains = dative or preposition == "для" or (pronoun and preposition == "рядом")
-        if (owns and claim.action == "pickup") or (gains and claim.action == "assist"):
+        if each.place.preposition in _EXCLUDING:
+            continue
+        if claim.action == "assist":
+            concerned = _gains(each, clause, own)
+        elif claim.action == "pickup":
+            concerned = _owns(each, clause)
+        else:
+            concerned = own and _is_faced(each, clause) and clause.span[1] <= claim.clause.span[0]
+        if concerned:
             yield each.term
+
+
+def _gains(ally: Object, clause: Clause, own: bool) -> bool:
+    """«Подаю Ульфу патроны, это помощь», «Ульф бьёт Клаву, я помогаю»."""
+    verb = clause.verb
+    if ally.term is subject_term(clause):
+        attacks = verb is not None and verb.tagged("3per") and verb.among(lexicon.ATTACK_VERBS, lexicon.CHARGING)
+        asks = clause.has({"просить", "попросить"}) and clause.has(lexicon.HELPING, lexicon.ASSIST_NOUNS)
+        return attacks or asks or (clause.has({"чтобы", "чтоб"}) and not clause.has(lexicon.ASSIST_VERBS))
+    given = ally.place.preposition == "для" or (not ally.place.preposition and "dat" in ally.term.cases)
+    involved = ally.place.preposition != "от" and not (verb and verb.among(lexicon.HARMLESS))
+    return own and (given or involved) and not clause.has(lexicon.GREETINGS) and len(clause.terms) > 1
+
+
+def _owns(body: Object, clause: Clause) -> bool:
+    """«Меч Свена мне нужен, подбираю», «подбираю меч, который выронил Свен»."""
+    describes = clause.terms[0].tagged("PRTF", "ADJF") or clause.terms[0].among({"который", "что", "чем"})
+    owned = body.place.owned is not None and not body.place.owned.among(lexicon.CAUSES)
+    return describes or owned or body.place.preposition in lexicon.SOURCES or clause.has(lexicon.WEAPONS)
+
+
+def _is_faced(enemy: Object, clause: Clause) -> bool:
+    """«Замечаю Клаву и стреляю», «развлекаюсь с Клавой: удар саблей»."""
+    if enemy.place.preposition in ("с", "со", "над") and "ins" in enemy.term.cases:
+        return not clause.has(lexicon.HARMLESS) and not clause.has_tag("past")
+    seen = clause.verb is not None and clause.verb.among(lexicon.SEEING) and not clause.verb.tagged("past")
+    return seen and "acc" in enemy.term.cases and enemy.place.preposition in ("", "на") and not enemy.place.owned

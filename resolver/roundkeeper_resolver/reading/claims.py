@@ -7,8 +7,8 @@ from typing import Literal
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.moods import is_plain, ungoverned
-from roundkeeper_resolver.reading.objects import Object, objects_of
+from roundkeeper_resolver.reading.moods import has_the_target_for_subject, is_plain, ungoverned
+from roundkeeper_resolver.reading.objects import Object, Place, objects_of
 from roundkeeper_resolver.reading.statement import Action
 from roundkeeper_resolver.reading.targets import DIRECT, Aim, Cast, aims_of
 from roundkeeper_resolver.reading.terms import Term
@@ -37,8 +37,14 @@ def claim_of(clause: Clause, inherited: Action | None, cast: Cast) -> Claim | No
     objects = [each for each in objects_of(clause, head) if not _is_the_actor_as_subject(each, cast)]
     if helped := _given_a_bonus(clause, head, objects, cast):
         return Claim(clause, "assist", helped, head=head or clause.terms[0])
+    if not objects and _is_idle(clause):
+        return Claim(clause, "pass", force="hint", head=clause.terms[0])
+    if clause.has(lexicon.FORUM) and not clause.has({"как"}) and not (head and head.lemma in lexicon.ACTIONS):
+        return None
     if head is None:
         return _elliptic(clause, objects, inherited, cast)
+    if has_the_target_for_subject(clause):
+        return _at_the_subject(clause, objects, cast)
     action = lexicon.ACTIONS.get(head.lemma)
     if _is_denied(clause, head):
         return _denial(clause, head, action, objects, cast)
@@ -51,28 +57,45 @@ def claim_of(clause: Clause, inherited: Action | None, cast: Cast) -> Claim | No
     aims = aims_of(objects, action, head, cast)
     if head.tagged("NOUN") and clause.verb is None and not _is_a_heading(clause, head, aims):
         return Claim(clause, action, aims, "hint", head) if aims or is_plain(clause) else None
-    return Claim(clause, action, aims, "firm" if aims or head.among(_INSISTING) else "hint", head)
+    firm = (aims or head.among(_INSISTING)) and not _is_not_meant(clause, action, aims, cast)
+    return Claim(clause, action, aims, "firm" if firm else "hint", head)
 
 
 def head_of(clause: Clause) -> Term | None:
     """The word that tells the action: «бью», «хочу УДАРИТЬ», «иду на ПОМОЩЬ», «УДАР по Клаве»."""
     verb = clause.verb
-    light = verb is None or verb.among(lexicon.LIGHT, lexicon.CANCELLING) or clause.has({"засчитать", "записать"})
+    light = verb is None or _is_light(verb, clause) or clause.has({"засчитать", "записать"})
     if verb and (verb.lemma in lexicon.ACTIONS or (verb.among(lexicon.NOT_DOING) and not light)):
         return verb
     if verb and not light:
-        return next((term for term in clause.terms if term.tagged("INFN") and term.lemma in lexicon.ACTIONS), verb)
+        return next(filter(_tells_more_than_its_verb, clause.terms), verb)
     cancelling = clause.has(lexicon.CANCELLING)
     before = None
     for term in clause.terms:
-        if term.tagged("INFN") and not term.among(lexicon.LIGHT):
+        if term.tagged("INFN") and not (term.among(lexicon.LIGHT) or _takes_a_swing(term, clause)):
             anothers = before is not None and before.mention is not None  # «даю Хельге ударить»
             return verb if verb and anothers and not verb.among(lexicon.MODAL) else term
+        if verb is None and term.tagged("GRND") and term.lemma in lexicon.ACTIONS:  # «помогая ему в атаке»
+            return term
         governed = before is not None and before.tagged("PREP") and before.key not in ("в", "на")
         if term.tagged("NOUN") and term.lemma in lexicon.ACTIONS and (cancelling or not governed):
             return term
         before = before if term.tagged("ADJF") else term
     return verb or next((term for term in clause.terms if term.tagged("INFN", "GRND")), None)
+
+
+def _tells_more_than_its_verb(term: Term) -> bool:
+    """«рвусь ДОБИТЬ Клаву», «жму на спуск, ЦЕЛЯСЬ в Клаву»."""
+    return (term.tagged("INFN") and term.lemma in lexicon.ACTIONS) or (term.tagged("GRND") and term.lemma == "целиться")
+
+
+def _is_light(verb: Term, clause: Clause) -> bool:
+    offers_help = verb.among({"предлагать", "дарить", "посылать"}) and clause.has(lexicon.ASSIST_NOUNS)
+    return offers_help or verb.among(lexicon.LIGHT, lexicon.CANCELLING)
+
+
+def _takes_a_swing(verb: Term, clause: Clause) -> bool:
+    return verb.word.key in ("take", "takes", "taking") and clause.has({"атака", "атаковать"})
 
 
 def _is_the_actor_as_subject(found: Object, cast: Cast) -> bool:
@@ -85,10 +108,32 @@ def _is_the_actor_as_subject(found: Object, cast: Cast) -> bool:
     return "nom" in mention.fits[cast.actor] and found.term.opens_sentence and mention.cases != {"nom"}
 
 
+def _is_not_meant(clause: Clause, action: Action, aims: Sequence[Aim], cast: Cast) -> bool:
+    """«Стреляю в воздух» is for show, «подбираю момент» an idiom, and «помогаю Клаве умереть» a jest."""
+    if not aims:
+        return clause.has({"момент", "время", "слово"} if action == "pickup" else lexicon.EMPTINESS)
+    jests = any(term.tagged("INFN") and term.lemma not in lexicon.ACTIONS for term in clause.terms)
+    return action == "assist" and jests and all(aim.names and cast.may_suit(aim.term, "attack") for aim in aims)
+
+
+def _at_the_subject(clause: Clause, objects: Sequence[Object], cast: Cast) -> Claim | None:
+    subjects = (Object(each.term, Place()) for each in objects if each.term.mention and "nom" in each.term.cases)
+    aims = tuple(aim for aim in aims_of(subjects, None, None, cast) if cast.may_suit(aim.term, "attack"))
+    return Claim(clause, None, aims, head=clause.verb) if aims else None
+
+
+def _is_idle(clause: Clause) -> bool:
+    """«Действий нет», «без атаки», «этот раунд без меня»."""
+    keys = [term.key for term in clause.terms]
+    absent = clause.has({"действие"}) or (clause.has({"меня"}) and clause.has({"раунд", "ход"}))
+    return clause.verb is None and (keys == ["без", "атаки"] or (absent and clause.has({"без", "никакой", "нет"})))
+
+
 def _is_denied(clause: Clause, head: Term) -> bool:
     return clause.has(lexicon.CANCELLING) or any(
         (term.key == "не" and (after is head or after.tagged("VERB", "INFN", "PRED")))
         or (term.lemma == "передумать" and after is head and head.tagged("INFN"))
+        or (term.word.key == "no" and head.tagged("NOUN") and after.attached)
         or (term is head and (after.word.key == "nothing" or (head.tagged("NOUN") and after.key == "нет")))
         for term, after in pairwise(clause.terms)
     )
@@ -106,7 +151,8 @@ def _pass(clause: Clause, head: Term) -> Claim | None:
     """«Пропускаю ход» and «жду», but not «пропускаю удар» or «жду итогов»."""
     for term in ungoverned(clause):
         an_object = "nom" not in term.cases if term.mention else term.tagged("NOUN", "INFN")
-        if an_object and term is not head and not term.among(lexicon.TURNS, lexicon.ANYONE):
+        spoken_to = term.tagged("anim") and "nom" in term.cases  # «я пас, ребята»
+        if an_object and not spoken_to and term is not head and not term.among(lexicon.TURNS, lexicon.ANYONE):
             return None
     if head.among(lexicon.WAITING):
         return None if clause.has({"атака", "бросок", "заявка"}) else Claim(clause, "pass", force="hint", head=head)
@@ -117,10 +163,14 @@ def _taking(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast) -
     """«Беру меч Свена» picks up; «беру Гуннара на прицел» and «хватаю Гуннара за горло» attack."""
     aims = aims_of(objects, "pickup", head, cast)
     owners = tuple(aim for aim in aims if aim.rank == DIRECT or (aim.names and cast.may_suit(aim.term, "pickup")))
-    figurative = clause.has({"прицел", "мушка", "себя", "цель"}) and not clause.has(lexicon.WEAPONS)
+    figurative = clause.has(lexicon.SIGHTS, {"себя", "цель"}) and not clause.has(lexicon.WEAPONS)
+    maims = any(term.among(lexicon.BODY) and "acc" in term.cases for term in ungoverned(clause))
+    if owners and maims and not clause.has(lexicon.WEAPONS) and cast.may_suit(owners[0].term, "attack"):
+        return Claim(clause, None, owners, head=head)  # «снимаю скальп с Гуннара»
     if owners and not figurative:
         return Claim(clause, "pickup", owners, head=head)
-    bare = Claim(clause, "pickup", force="hint", head=head) if clause.has(lexicon.WEAPONS, {"то"}) else None
+    takes_it = clause.has(lexicon.WEAPONS, {"то"}) or (head.lemma == "забирать" and clause.has({"его", "ее"}))
+    bare = Claim(clause, "pickup", force="hint", head=head) if takes_it else None
     return _by_object(clause, head, objects, cast) or bare
 
 
@@ -129,7 +179,8 @@ def _by_object(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast
     fetches = any(term.key == "за" and after.among(lexicon.WEAPONS) for term, after in pairwise(clause.terms))
     if fetches and head.among(lexicon.APPROACHING) and (bodies := aims_of(objects, "pickup", head, cast)):
         return Claim(clause, "pickup", bodies, head=head)
-    if head.among(lexicon.HARMLESS) or (head.tagged("GRND", "past") and not head.among(lexicon.LIGHT)):
+    incidental = head.tagged("GRND", "past") and not head.among(lexicon.LIGHT) and not clause.has(lexicon.SIGHTS)
+    if incidental or head.among(lexicon.HARMLESS):
         return None
     if head.tagged("VERB") and not head.among(lexicon.LIGHT) and clause.has_tag("INFN"):
         return None  # «уговариваю Гуннара сдаться»
@@ -168,8 +219,6 @@ def _is_a_heading(clause: Clause, head: Term, aims: Sequence[Aim]) -> bool:
 
 
 def _elliptic(clause: Clause, objects: Sequence[Object], inherited: Action | None, cast: Cast) -> Claim | None:
-    if clause.has({"без", "никакой"}) and clause.has({"действие"}):
-        return Claim(clause, "pass", force="hint", head=clause.terms[0])
     if clause.terms[0].tagged("PRTF") and not any(each.term.mention and not each.place.under for each in objects):
         return None  # «…, напавшего на Хельгу»
     action = None if inherited == "pass" else inherited

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from roundkeeper_resolver.reading import lexicon
@@ -11,7 +11,7 @@ from roundkeeper_resolver.reading.terms import Term, read_terms
 
 _BREAK = re.compile(r"[,:()—–→>=/|&]|\+\s|\s-|-\s")
 _OPENERS = (lexicon.LINKS | lexicon.SUBORDINATING | {"если", "при", "пока", "теперь"}) - {"пусть", "пускай"}
-_LEAD_INS = lexicon.LINKS | lexicon.SUBORDINATING | {"как", "так"}
+_LEAD_INS = lexicon.LINKS | lexicon.SUBORDINATING | {"как", "так", "даже"}
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class _Run:
             return None
         last = self.terms[-1]
         opens = self.has_content and term.among(_OPENERS) and term.word.gap != "-" and not last.tagged("PREP")
+        opens &= not (term.key == "то" and last.among(lexicon.TAKING, lexicon.PICKUP_VERBS))  # «беру то, что…»
         if opens or _BREAK.search(term.word.gap):
             return []
         if self.has_ten and (term.mention or term.tagged("1per") or term.key == "вторым"):
@@ -93,7 +94,7 @@ def _clauses(sentence: Sequence[Term], marks: str) -> list[Clause]:
         if (carried := runs[-1].cut_before(term)) is not None:
             runs.append(_Run(carried))
         runs[-1].add(term)
-    runs = _rejoined(runs)
+    runs = _with_whole_subjects(_rejoined(runs))
     first_question = _first_question(runs) if "?" in marks else len(runs)
     return [
         Clause(tuple(run.terms), place >= first_question or _asks_anyway(run), "!" in marks)
@@ -115,6 +116,26 @@ def _rejoined(runs: Sequence[_Run]) -> list[_Run]:
     return joined
 
 
+def _with_whole_subjects(runs: Sequence[_Run]) -> list[_Run]:
+    """Keeps together the names of «Вася, Петя и Клава пусть живут»."""
+    joined: list[_Run] = []
+    for run in runs:
+        names: list[Term] = []
+        if _begins_with_a_subject(run) and any(_is_done_by_others(term) for term in run.terms):
+            while joined and len(joined[-1].terms) == 1 and _begins_with_a_subject(joined[-1]):
+                names += joined.pop().terms
+        joined.append(replace(run, terms=[*reversed(names), *run.terms]))
+    return joined
+
+
+def _begins_with_a_subject(run: _Run) -> bool:
+    return run.terms[0].mention is not None and "nom" in run.terms[0].cases
+
+
+def _is_done_by_others(term: Term) -> bool:
+    return term.tags >= {"VERB", "plur"} and not term.tagged("1per")
+
+
 def _is_an_insertion(run: _Run) -> bool:
     return len(run.terms) <= 2 and all(
         term.tagged("CONJ", "PRCL", "ADVB") and not term.among(lexicon.CORRECTIONS) for term in run.terms
@@ -128,14 +149,37 @@ def _is_fronted(front: _Run, run: _Run) -> bool:
 
 
 def _belongs_to(run: _Run, front: _Run, *, last: bool) -> bool:
-    """«Клаву пока не трогаю», «Вася и Петя бьют», «Васю потом»."""
-    first = run.terms[0]
-    if not first.attached or front.has_verb or front.conditional:
+    """Whether the word that began `run` joins no clauses here."""
+    keys = [term.key for term in run.terms]
+    if front.terms[-1].among(lexicon.BONUSES) and not front.has_verb and len(keys) == 1:  # «мой бонус — Ульфу»
+        return run.terms[0].mention is not None and "dat" in run.terms[0].cases
+    if keys == ["нет"] and [term.key for term in front.terms] == ["действие"]:
+        return True
+    if not run.terms[0].attached:
         return False
-    plural = any(term.tags >= {"VERB", "plur"} for term in run.terms)
-    subjects = first.key == "и" and plural and "nom" in front.terms[-1].cases
-    fronted = first.key in ("пока", "теперь", "потом", "также") and front.terms[-1].mention is not None
-    return subjects or (fronted and not any(term.mention for term in run.terms)) or (last and not run.has_content)
+    if keys == ["потом"]:  # «меч подберу потом»
+        return True
+    if front.has_verb or front.conditional:
+        return False
+    if keys[0] == "и" and _and_is_no_link(run, front.terms[-1]):
+        return True
+    put_first = keys[0] in ("пока", "теперь", "потом", "также") and front.terms[-1].mention is not None
+    fronted = put_first and not any(term.mention for term in run.terms)  # «Клаву пока не трогаю»
+    return fronted or keys[:2] == ["плюс", "за"] or keys == ["то", "есть"] or (last and not run.has_content)
+
+
+def _and_is_no_link(run: _Run, before: Term) -> bool:
+    """«Вася и Петя бьют», «Вася и сам справится», «в него и стреляю»."""
+    verb = next((term for term in run.terms if term.tagged("VERB")), None)
+    if verb is None:
+        return False
+    if "nom" in before.cases and verb.tagged("plur"):
+        return True
+    if any(term.mention for term in run.terms):
+        return False
+    if before.mention and "nom" in before.cases:
+        return verb.tagged("3per")
+    return (before.mention is not None or before.key in lexicon.PRONOUNS) and run.terms[1].tagged("1per")
 
 
 def _first_question(runs: Sequence[_Run]) -> int:

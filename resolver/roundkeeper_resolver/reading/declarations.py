@@ -8,7 +8,7 @@ from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import claim_of
 from roundkeeper_resolver.reading.clauses import read_sentences
 from roundkeeper_resolver.reading.discourse import Discourse, Group
-from roundkeeper_resolver.reading.moods import subject_of
+from roundkeeper_resolver.reading.moods import is_undecided, subject_of
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.reading.settling import faulty, settle
 from roundkeeper_resolver.reading.statement import Action, Statement
@@ -51,6 +51,8 @@ def _declares(statement: Statement) -> bool:
 def _main(discourse: Discourse, cast: Cast) -> Statement:
     """What is done now. A condition that only the GM can judge makes it a question for the GM."""
     main = settle(discourse.now, cast, discourse.clauses)
+    if main.target and main.span and is_undecided(discourse.clauses):
+        return faulty("conflicting_declaration", main.action, [main.target], [main.span])
     iffy = [group for group in discourse.others if group.scope != "bonus" and group.claims]
     if not _declares(main) and len(iffy) == 1 and iffy[0].scope == "moot":
         return settle(iffy[0], cast)

@@ -11,14 +11,15 @@ from roundkeeper_resolver.russian.spelling import is_cyrillic, latin_sounds, sou
 # The Russian infinitive, third person and past, for English verbs.
 _ENGLISH_VERBS = {
     "атаковать атакует атаковал": "attack hit shoot strike stab slash kill fire charge engage punch kick swing smash "
-    "blast aim fight shot cut chop finish",
-    "помогать помогает помогал": "help assist support aid cover back",
+    "blast aim fight shot cut chop finish bash snipe whack slay stomp bite tackle",
+    "помогать помогает помогал": "help assist support aid cover back boost buff",
     "подбирать подбирает подбирал": "pick pickup loot",
-    "брать берет брал": "take grab get",
-    "пропускать пропускает пропускал": "pass skip",
+    "брать берет брал": "take grab get snatch",
+    "пропускать пропускает пропускал": "pass skip waive decline forgo",
     "ждать ждет ждал": "wait hold",
-    "хотеть хочет хотел": "want try go",
-    "делать делает делал": "do make use throw give",
+    "хотеть хочет хотел": "want try",
+    "идти идет шел": "go run rush lunge leap",
+    "делать делает делал": "do make use throw give lend cast",
     "обходить обходит обходил": "avenge dodge ignore protect save watch see ask tell avoid",
     "отменять отменяет отменял": "cancel",
 }
@@ -53,6 +54,7 @@ _ENGLISH_WORDS = {
     "у": "of from",
     "для": "for with by near behind instead except",
     "цель": "target targeting action roll",
+    "второй": "second",
     "раж": "rage crit nat natural ten",
     "бонусный": "bonus extra",
     "оружие": "weapon sword axe gun rifle pistol knife bow spear blade shotgun",
@@ -60,6 +62,15 @@ _ENGLISH_WORDS = {
     "врага": "enemy foe ally someone",
     "мертв": "dead alive",
     "спасибо": "thanks hi hello sorry gm dm",
+}
+# After these, such a verb is a noun: "the bonus attack".
+_ENGLISH_DETERMINERS = ("a", "an", "the", "my", "his", "her", "this", "no", "bonus", "extra", "rage", "second")
+_ENGLISH_NOUNS = {
+    **dict.fromkeys(("attack", "hit", "strike", "shot", "swing", "blow"), "атака"),
+    **dict.fromkeys(("help", "assist", "support", "aid", "hand"), "помощь"),
+    **dict.fromkeys(("turn", "round"), "ход"),
+    "action": "действие",
+    "back": "спина",
 }
 # Forms common enough to be worth knowing in Latin letters or with a slip.
 _COMMON = (
@@ -71,8 +82,12 @@ _SHORTEST_SLIP = 5
 
 
 @lru_cache(maxsize=20_000)
-def in_plain_russian(key: str) -> str:
-    """`key` is a folded word. It comes back as it is if it is Russian already, or not understood."""
+def in_plain_russian(key: str, previous: str = "") -> str:
+    """Both are folded words. `key` comes back as it is if it is Russian already, or not understood."""
+    if previous in _ENGLISH_DETERMINERS and key in _ENGLISH_NOUNS:
+        return _ENGLISH_NOUNS[key]
+    if previous in ("go", "goes", "going") and key in ("for", "after", "to"):
+        return "на"
     if not is_cyrillic(key):
         heard = (_by_sound().get(each) for each in latin_sounds(key) or (key.translate(str.maketrans("vsu", "всу")),))
         return _english().get(key) or next(filter(None, heard), key)

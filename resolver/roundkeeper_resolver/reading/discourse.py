@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from roundkeeper_resolver.reading import lexicon, moods
+from roundkeeper_resolver.reading.bare_names import Setting, weighed
 from roundkeeper_resolver.reading.claims import Claim, claim_of
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.leaning import Setting, weighed
 from roundkeeper_resolver.reading.statement import Action
 from roundkeeper_resolver.reading.targets import Cast
 from roundkeeper_resolver.reading.terms import Term
@@ -62,7 +62,8 @@ class Discourse:
             last_claimed = self._group if claim else last_claimed
             last = clause.terms[-1]
             aimed = claim is not None and any(aim.term is last for aim in claim.aims)
-            bystander = last if last.mention and not aimed and (claim or len(clause.terms) > 1) else None
+            named = last.mention or last.looks_like_a_name
+            bystander = last if named and not aimed and (claim or len(clause.terms) > 1) else None
         if last_claimed is self.now:
             self._attach_trailing_condition(sentence[-1])
         self.says_more |= last_claimed is None and sum(len(clause.terms) for clause in sentence) > 2

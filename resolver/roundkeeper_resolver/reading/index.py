@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -15,7 +15,7 @@ from roundkeeper_resolver.russian.declension import CASES, Case, Gender, Paradig
 from roundkeeper_resolver.russian.morphology import known_analyses
 from roundkeeper_resolver.russian.names import gender_of, inflect
 from roundkeeper_resolver.russian.numerals import number_of
-from roundkeeper_resolver.russian.spelling import fold, is_cyrillic, latin_sounds, sound, unstressed
+from roundkeeper_resolver.russian.spelling import consonants, fold, is_cyrillic, latin_sounds, sound, unstressed
 
 # exact: a form of the name. spelled: the same sounds in other letters. near: a slip, a clipped or a pet form.
 Sureness = Literal["exact", "spelled", "near"]
@@ -73,17 +73,21 @@ class Index:
                 self._forms[form].add(sense)
                 bearers[sense.part].add(entry.name)
         self.wholes = {parts for labels in self.labels.values() for parts in labels}
+        self._remembered = lru_cache(maxsize=20_000)(self._senses)
         self.bearers = {part: frozenset(names) for part, names in bearers.items()}
 
-    def senses(self, word: Word, *, exact: bool) -> list[Sense]:
+    def senses(self, word: Word, *, exact: bool) -> Sequence[Sense]:
         """The surest readings that there are; with `exact`, only true forms."""
-        senses = self._exact(word.key)
-        if exact or word.dice or any(not sense.plural for sense in senses):
+        return self._remembered(word.key, word.text[0].isupper(), exact or word.dice)
+
+    def _senses(self, key: str, capitalised: bool, exact: bool) -> Sequence[Sense]:
+        senses = self._exact(key)
+        if exact or any(not sense.plural for sense in senses):
             return senses
-        owners = self._possessive(word.key)
+        owners = self._possessive(key)
         if senses:  # «гоблинов» is a plural where there are several, and «Свенов» is Свен's
             return [sense for sense in owners if len(self.bearers[sense.part]) == 1] or senses
-        return self._spelled(word) or owners or self._misspelt(word)
+        return self._spelled(key, capitalised) or owners or self._misspelt(key, capitalised)
 
     def _exact(self, key: str) -> list[Sense]:
         senses = list(self._forms.get(key, ()))
@@ -91,14 +95,14 @@ class Index:
             senses.append(Sense(str(number), ANY_CASE, weak=True))
         return senses
 
-    def _spelled(self, word: Word) -> list[Sense]:
-        key = word.key.replace("'", "") if is_cyrillic(word.key) else word.key.removesuffix("'s")
-        if len(key) < 3 or not _may_be_a_name(word):
+    def _spelled(self, written: str, capitalised: bool) -> list[Sense]:
+        key = written.replace("'", "") if is_cyrillic(written) else written.removesuffix("'s")
+        if len(key) < 3 or not _may_be_a_name(written, capitalised):
             return []
         if not is_cyrillic(key):
             found = self._exact(key) or [sense for heard in latin_sounds(key) for sense in self._sounds.get(heard, ())]
             return [replace(sense, sureness="spelled") for sense in found]
-        senses = [] if known_analyses(key) and not word.capitalised else list(self._sounds.get(sound(key), ()))
+        senses = [] if known_analyses(key) and not capitalised else list(self._sounds.get(sound(key), ()))
         for stem, cases in _stems(key):
             senses += [Sense(part, cases, "spelled") for part in self._latin_parts.get(sound(stem), ())]
         return senses
@@ -111,18 +115,28 @@ class Index:
             Sense(part, frozenset({"gen"}), "near", possessive=True) for part in parts if part in self._strong_parts
         ]
 
-    def _misspelt(self, word: Word) -> list[Sense]:
+    def _misspelt(self, key: str, capitalised: bool) -> list[Sense]:
         """A slip is a word in no dictionary: «Машу» is another name, and no slip for «Мишу»."""
-        key = word.key
         if not _SHORTEST_SLIP <= len(key) <= _LONGEST_SLIP:
             return []
         readings = known_analyses(key)
         pets = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._pet_stems.get(stem, ())]
         by_ear = self._near(self._by_ear.get(unstressed(key), ()))
         if readings:
-            return pets + by_ear if word.capitalised or all(reading.proper for reading in readings) else []
+            return pets + by_ear if capitalised or all(reading.proper for reading in readings) else []
         clipped = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._beginnings.get(stem, ())]
-        return self._one_slip_from(key) + pets + by_ear or clipped
+        return self._one_slip_from(key) + pets + by_ear or clipped or self._misheard(key)
+
+    def _misheard(self, key: str) -> list[Sense]:
+        """A Latin name written in Russian with one vowel astray: «Шэдау» for Shadow."""
+        stems = ((sound(stem), cases) for stem, cases in _stems(key) if len(stem) > _SHORTEST_SLIP)
+        return [
+            Sense(part, cases, "near")
+            for heard, cases in stems
+            for known in self._latin_by_consonants.get(consonants(heard), ())
+            if len(known) > _SHORTEST_SLIP and OSA.distance(heard, known) <= 1
+            for part in self._latin_parts[known]
+        ]
 
     def _one_slip_from(self, key: str) -> list[Sense]:
         forms = {form for shorter in _less_a_letter(key) for form in self._slips.get(shorter, ())}
@@ -154,6 +168,10 @@ class Index:
             for sense in senses
             if len(stem) > 1 and not sense.weak
         )
+
+    @cached_property
+    def _latin_by_consonants(self) -> dict[str, set[str]]:
+        return _grouped((consonants(heard), heard) for heard in self._latin_parts)
 
     @cached_property
     def _slips(self) -> dict[str, set[str]]:
@@ -240,9 +258,9 @@ def _cases_by_form(*paradigms: Paradigm) -> dict[str, frozenset[Case]]:
     return cases
 
 
-def _may_be_a_name(word: Word) -> bool:
-    readings = known_analyses(word.key)
-    return not readings or any(reading.has("NOUN") for reading in (readings if word.capitalised else readings[:1]))
+def _may_be_a_name(key: str, capitalised: bool) -> bool:
+    readings = known_analyses(key)
+    return not readings or any(reading.has("NOUN") for reading in (readings if capitalised else readings[:1]))
 
 
 def _stems(key: str) -> Iterator[tuple[str, frozenset[Case]]]:

@@ -26,23 +26,45 @@ def ungoverned(clause: Clause) -> Iterator[Term]:
 def subject_of(clause: Clause, actor: str) -> Subject:
     verb, subject = clause.verb, subject_term(clause)
     keys = {term.key for term in clause.terms}
-    if verb is None:  # «Пабло на Розу, я на Акулу»
-        first = clause.terms[0]
-        others = first.key in ("все", "вы", "ты") or (
-            first is subject and first.mention and actor not in first.mention.fits
-        )
-        return "other" if others and len(clause.terms) > 2 and clause.terms[1].key == "на" else "actor"
+    if verb is None:
+        return "other" if _is_left_to_another(clause, actor) else "actor"
     if verb.tagged("1per", "2per", "impr") or keys & {"я", "мой", "моя"}:
+        return "actor"
+    if has_the_target_for_subject(clause):
         return "actor"
     if subject and subject.mention:
         return "actor" if "nom" in subject.mention.fits.get(actor, ()) else "other"
-    if verb.tagged("3per") and keys & {"меня", "мне", "нас", "нам"}:
+    if verb.tagged("3per") and keys & {"меня", "мне", "нас", "нам"} and not _has_pair(clause, {"от"}, {"меня"}):
         return "other"
     if verb.tagged("plur") or (subject and (subject.looks_like_a_name or subject.among(lexicon.ANYONE))):
         return "other"
     if subject or keys & {"он", "она", "тот", "та"}:
         return "last named"
     return "actor" if verb.lemma == "быть" else "same"
+
+
+def has_the_target_for_subject(clause: Clause) -> bool:
+    """«Клава получает от меня топором» and «моей целью будет Клава» tell what the actor does."""
+    verb = clause.verb
+    if verb is None or not verb.tagged("3per") or sum(term.mention is not None for term in clause.terms) != 1:
+        return False
+    if clause.has(lexicon.BONUSES, {"не"}):
+        return False
+    if verb.among(lexicon.RECEIVING):
+        return _has_pair(clause, {"от"}, {"меня"}) or clause.has({"мой"})
+    if verb.among({"оставаться", "доставаться", "достаться"}):
+        return clause.has({"мне"})
+    return verb.among({"быть", "стать", "становиться", "являться"}) and clause.has({"целью", "жертвой", "мишенью"})
+
+
+def _is_left_to_another(clause: Clause, actor: str) -> bool:
+    """With no verb: «Пабло на Розу», «Пабло у нас против Розы», «он Петин»."""
+    first, *rest = [term for term in clause.terms if not term.among(lexicon.LINKS, {"значит"})] or clause.terms
+    if first.key in ("он", "она", "они"):
+        return True
+    another = first.mention is not None and "nom" in first.cases and actor not in first.mention.fits
+    opposed = any(term.key in ("на", "против") and after.mention for term, after in pairwise(rest))
+    return opposed and (another or first.key in ("все", "вы", "ты"))
 
 
 def subject_term(clause: Clause) -> Term | None:
@@ -58,9 +80,12 @@ def subject_term(clause: Clause) -> Term | None:
 
 def is_plain(clause: Clause) -> bool:
     """Whether a clause with no verb holds nothing but what a declaration may: «топором Клаве», not «привет Клаве»."""
+    if len(clause.terms) == 2 and "dat" in clause.terms[0].cases and _is_said_of_it(clause.terms[1]):
+        return False  # «Клаве больно»
     subject = False
     for term in ungoverned(clause):
-        unlisted = term.tagged("NOUN", "UNKN") and not term.among(lexicon.NOT_A_NAME)
+        a_tool = term.cases == {"ins"} and term.tagged("inan")
+        unlisted = term.tagged("NOUN", "UNKN") and not (a_tool or term.among(lexicon.NOT_A_NAME))
         describes = term.tagged("PRED", "ADJS", "PRTS", "COMP") or (subject and _is_said_of_it(term))
         if (unlisted or describes or term.among(lexicon.GREETINGS)) and not term.among(lexicon.CORRECTIONS, {"мой"}):
             return False
@@ -84,7 +109,12 @@ def is_an_aside(clause: Clause) -> bool:
         return False
     regretted = clause.has({"зря", "напрасно"}) or (clause.has({"надо", "нужно"}) and clause.has({"было"}))
     judged = regretted or (verb is None and clause.has(lexicon.JUDGEMENTS))
-    return judged or clause.has(lexicon.SUBORDINATING) or (clause.has({"бы"}) and not is_a_condition(clause))
+    return (
+        judged
+        or clause.has(lexicon.SUBORDINATING)
+        or _is_a_concession(clause)
+        or (clause.has({"бы"}) and not is_a_condition(clause))
+    )
 
 
 def is_an_address(sentence: Sequence[Clause]) -> bool:
@@ -109,7 +139,11 @@ def is_a_correction(clause: Clause) -> bool:
         return False
     if "нет" in keys and not is_a_retraction(clause):
         return keys[0] == "нет" and len(keys) > 1 and (clause.terms[1].mention is not None or clause.verb is not None)
-    return clause.has(lexicon.CORRECTIONS) or keys[:2] in (["то", "есть"], ["т", "е"]) or keys[-2:] == ["в", "виду"]
+    return (
+        clause.has(lexicon.CORRECTIONS)
+        or keys[:2] in (["то", "есть"], ["т", "е"])
+        or keys[-2:] in (["в", "виду"], ["то", "есть"])
+    )
 
 
 def is_a_retraction(clause: Clause) -> bool:
@@ -123,7 +157,21 @@ def is_a_retraction(clause: Clause) -> bool:
 def is_a_condition(clause: Clause) -> bool:
     if clause.has_tag("futr") and (clause.has({"когда"}) or _has_pair(clause, {"как"}, {"только"})):
         return True
-    return clause.has(lexicon.CONDITIONS) and not clause.has({"любой", "всякий"})
+    return clause.has(lexicon.CONDITIONS) and not clause.has({"любой", "всякий"}) and not _is_a_concession(clause)
+
+
+def _is_a_concession(clause: Clause) -> bool:
+    return _has_pair(clause, {"даже"}, lexicon.CONDITIONS)
+
+
+def is_undecided(clauses: Sequence[Clause]) -> bool:
+    """«Наверное, Клаву, но ещё подумаю». Either half alone is only a manner of speaking."""
+    hedged = any(clause.has(lexicon.HEDGES) or _has_pair(clause, {"скорее"}, {"всего"}) for clause in clauses)
+    return hedged and any(
+        term.among(lexicon.DECIDING) and (term.tagged("futr") or (term.tagged("past") and clause.has({"не"})))
+        for clause in clauses
+        for term in clause.terms
+    )
 
 
 def asks_for_a_ten(clause: Clause) -> bool:

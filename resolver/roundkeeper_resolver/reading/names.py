@@ -12,6 +12,7 @@ from roundkeeper_resolver.reading.runs import Run, longest_runs
 from roundkeeper_resolver.reading.words import Word, split_words
 from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.russian.declension import Case
+from roundkeeper_resolver.russian.short_names import other_names
 
 _SURENESS: tuple[Sureness, ...] = ("exact", "spelled", "near")
 _SHORT_WORD = 4
@@ -103,7 +104,14 @@ class Roster:
         close = process.extract(
             query, self._labels.keys(), scorer=fuzz.WRatio, score_cutoff=66, limit=_MOST_SUGGESTIONS
         )
-        return tuple(dict.fromkeys(name for label, _, _ in close for name in self._labels[label]))
+        alike = (name for label, _, _ in close for name in self._labels[label])
+        return tuple(dict.fromkeys((*self.also_called(query), *alike)))
+
+    def also_called(self, word: str) -> tuple[str, ...]:
+        """Those whose given name has the word as a short or a full form: Александр for «Саню». Never a match."""
+        names = other_names(_plain(word))
+        labels = (label for label in self._labels if not names.isdisjoint(label.split()))
+        return self._in_order({name for label in labels for name in self._labels[label]})
 
     def words(self, text: str) -> list[Word]:
         """The words of a plain text, with those typed in the wrong keyboard layout mended in place."""
@@ -114,12 +122,12 @@ class Roster:
         return self.mentions_in(split_words(text) if exact else self.words(text), exact=exact)
 
     def mentions_in(self, words: Sequence[Word], *, exact: bool = False) -> list[Mention]:
-        mentions, first = [], 0
-        while first < len(words):
-            stop, runs = longest_runs(words, first, self._index, exact=exact)
-            if runs:
-                mentions.append(self._mention(words, range(first, stop), runs))
-            first = stop
+        mentions, stop = [], 0
+        for first, word in enumerate(words):
+            if first >= stop and self._index.senses(word, exact=exact):
+                stop, runs = longest_runs(words, first, self._index, exact=exact)
+                if runs:
+                    mentions.append(self._mention(words, range(first, stop), runs))
         return mentions
 
     def _mention(self, words: Sequence[Word], places: range, runs: list[Run]) -> Mention:

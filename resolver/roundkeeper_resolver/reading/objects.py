@@ -8,6 +8,7 @@ from roundkeeper_resolver.reading.clauses import Clause
 from roundkeeper_resolver.reading.index import parts_of
 from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.morphology import is_known
+from roundkeeper_resolver.russian.spelling import is_cyrillic
 
 _LIKE_PREPOSITIONS = ("вместо", "кроме", "мимо", "против", "как")
 _ASIDE = ("вместе", "рядом", "паре", "вдвоем", "плечу", "несмотря", "невзирая")  # they take the aim out of «с» and «на»
@@ -76,7 +77,13 @@ def _after_preposition(place: Place, term: Term, before: Term | None) -> Place:
 
 
 def _after_noun(place: Place, noun: Term, after: Term | None, head: Term | None) -> Place:
-    if noun.tagged("anim") and after and after.mention and not noun.among(lexicon.RELATIONS):
+    if (
+        noun.tagged("anim")
+        and after
+        and after.mention
+        and noun.agrees_with(after)
+        and not noun.among(lexicon.RELATIONS)
+    ):
         return place  # «в гада Гуннара»
     # In «в ответ на удар по Хельге» the blow is someone else's; in «бью очередью по Гуннару» it is the actor's.
     another = head is not None and noun is not head and noun.lemma in lexicon.ACTIONS and "ins" not in noun.cases
@@ -91,6 +98,8 @@ def _after_other_word(place: Place, term: Term, before: Term | None, after: Term
     if term is head or term.tagged("VERB"):
         return Place(after_head=True)
     gerund = term.tagged("GRND") and not (before and before.key == "не")
+    if term.tagged("INFN") and term.among(lexicon.LIGHT):
+        return Place()
     if gerund or term.tagged("INFN") or (term.tagged("PRTF") and after and after.tagged("PREP")):
         return Place(under=term)
     if term.tagged("NPRO") or (term.tagged("ADVB", "NUMB") and place.owned):
@@ -125,12 +134,32 @@ def _is_a_stranger(term: Term, before: Term | None, after: Term | None, head: Te
     if term.among(lexicon.NOT_A_NAME, lexicon.CORRECTIONS) or len(term.key) < 2:
         return False
     if term.lemma == "тот":
-        return term.key not in ("то", "тем") and not (after and after.key == "же")
+        return term.key not in ("то", "тем", "том") and not (after and after.key == "же")
     if term.tagged("ADJF", "PRTF"):
         return not term.tagged("Apro") or (term.tagged("Anum") and term.lemma != "один")
+    if after and after.mention and after.attached and _is_a_filler(term):
+        return False
     a_thing_attacked = head is not None and before is head and head.lemma == "атаковать" and "acc" in term.cases
     a_person = term.tagged("anim") or not is_known(term.key)
     return term.looks_like_a_name or (term.tagged("NOUN", "UNKN") and (a_person or a_thing_attacked))
+
+
+def _is_a_filler(term: Term) -> bool:
+    """An unknown word with no ending: «бью кароч Клаву»."""
+    return term.cases == {"nom"} and not term.word.capitalised and is_cyrillic(term.key) and not is_known(term.key)
+
+
+def _may_be_owned(noun: Term, name: Term) -> bool:
+    """«грифона Гуннара» may be a griffin called Гуннар, or his griffin."""
+    a_being = noun.tagged("NOUN", "UNKN") and (noun.tagged("anim") if is_known(noun.key) else noun.key[-1] in "аяую")
+    if not (a_being and "gen" in name.cases and noun.cases & name.cases - {"nom", "ins"}):
+        return False
+    described = (
+        noun.among(lexicon.EPITHETS, lexicon.NOT_A_NAME)
+        or noun.lemma.endswith(lexicon.EPITHET_ENDINGS)
+        or noun.tagged("ms-f")
+    )
+    return not described and name.word.gap == " "
 
 
 def _stray(term: Term, before: Term | None, after: Term | None) -> Term | None:
@@ -138,6 +167,8 @@ def _stray(term: Term, before: Term | None, after: Term | None) -> Term | None:
         return None
     if before and before.tagged("Anum") and before.lemma != "один" and before.cases & term.cases - {"ins"}:
         return before if "ins" not in before.cases else None
+    if before and term.attached and _may_be_owned(before, term):
+        return before
     parts = parts_of(next(iter(term.mention.fits)))
     if len(term.mention.words) >= len(parts):
         return None

@@ -16,7 +16,7 @@ from roundkeeper_resolver.russian.names import nominative
 def settle(group: Group, cast: Cast, context: Sequence[Clause] = ()) -> Statement:
     """`context` is the whole text, where a missing target may be found. Spans are in the plain text."""
     kept, withdrawn = _after_denials(group)
-    claims = _strongest(kept)
+    claims = _strongest(_less_the_way_of_helping(kept))
     if withdrawn and not any(claim.complete for claim in claims):
         spans = [claim.clause.span for claim in group.claims]
         return faulty("conflicting_declaration", withdrawn[0].action, _names(withdrawn), spans)
@@ -68,6 +68,15 @@ def _denies_it_whole(claim: Claim) -> bool:
     return all(term.among(lexicon.TURNS, lexicon.NOW) for term in words) and not claim.clause.has({"больше", "другой"})
 
 
+def _less_the_way_of_helping(claims: Sequence[Claim]) -> Sequence[Claim]:
+    """In «прижимаю Клаву к земле, это помощь» a verb of no known action only tells how the actor assists."""
+    labelled = any(
+        claim.action == "assist" and not claim.aims and not claim.clause.added and not claim.clause.has_tag("NUMB")
+        for claim in claims
+    )
+    return [claim for claim in claims if claim.action or claim.head is None] if labelled else claims
+
+
 def _strongest(claims: Sequence[Claim]) -> list[Claim]:
     """The firm claims, and the hints only as far as those leave something unsaid."""
     firm = [claim for claim in claims if claim.force == "firm"]
@@ -97,7 +106,8 @@ def _abstention(group: Group) -> Statement:
     """«В этом раунде не атакую», with nothing else declared, is a pass; so is a bonus attack turned down."""
     for claim in group.claims:
         clause, verb = claim.clause, claim.clause.verb
-        chosen = verb is not None and not verb.tagged("past") and not clause.has(lexicon.CANCELLING, {"мочь", "успеть"})
+        present = not verb.tagged("past") if verb else clause.has({"я"})  # English verbs are infinitives
+        chosen = present and not clause.has(lexicon.CANCELLING, {"мочь", "успеть"})
         waived = group.scope == "bonus" and not claim.aims
         if claim.action == "attack" and (waived or (chosen and _denies_it_whole(claim))):
             return Statement("pass", span=clause.span)
@@ -138,7 +148,8 @@ def _unknown(action: Action | None, aim: Aim, others: Sequence[str], cast: Cast)
     term, stray = aim.term, aim.object.stray
     word = nominative(term.word.text, aim.case)
     close = term.mention.candidates if term.mention else cast.roster.resembling(word)
+    likeliest = (*cast.likelier_first(cast.roster.also_called(term.key), action), *cast.likelier_first(close, action))
     spans = [term.span, stray.span] if stray else [term.span]
-    statement = faulty("unknown_target", action, (*cast.likelier_first(close, action), *others), spans)
+    statement = faulty("unknown_target", action, (*likeliest, *others), spans)
     no_alias = stray or term.tagged("Apro", "Anum", "NUMB", "PRTF") or term.among(lexicon.RELATIONS)
     return statement if no_alias else replace(statement, word=word)

@@ -9,7 +9,7 @@ from roundkeeper_resolver.reading.objects import Object
 from roundkeeper_resolver.reading.statement import Action
 from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.declension import Case
-from roundkeeper_resolver.russian.morphology import known_analyses
+from roundkeeper_resolver.russian.morphology import is_known, known_analyses
 
 # How plainly an object is the target: its rank, lower is plainer, and the cases that its place calls for.
 Fit = tuple[int, tuple[Case, ...]]
@@ -76,7 +76,8 @@ def _is_ordinary(term: Term) -> bool:
     if term.mention is None or term.word.capitalised or len(term.mention.words) > 1:
         return False
     readings = known_analyses(term.word.key)
-    return bool(readings) and all(reading.has("inan") and not reading.proper for reading in readings)
+    things = [reading.has("inan") and not reading.proper for reading in readings]
+    return any(things) and (all(things) or term.cases == {"ins"})  # «с верой в победу»
 
 
 def _attacked(found: Object, head: Term | None, cast: Cast) -> Fit | None:
@@ -109,10 +110,19 @@ def _attacked_after_noun(found: Object, noun: Term, head: Term | None, cast: Cas
         return INDIRECT, ("acc",) if "nom" not in term.cases else ("nom",)
     if noun.among(lexicon.BODY) and (not preposition or preposition in lexicon.AIMING):
         return INDIRECT, ("gen", "dat", "acc")
+    if _is_what_is_hit(noun, preposition) and (preposition or "dat" not in term.cases):
+        return None
     only_an_owner = term.cases.isdisjoint({"acc", "dat"}) or (term.mention is not None and term.mention.possessive)
     if only_an_owner or (found.stranger and preposition == "по") or not cast.may_suit(term, "attack"):
         return None
     return INDIRECT, ("acc",)
+
+
+def _is_what_is_hit(noun: Term, preposition: str) -> bool:
+    """«в турель Гуннара», «по машине Гуннара»; not «табуретом Гуннара» or «в прыжке Гуннара»."""
+    wanted = {"dat"} if preposition == "по" else {"acc", "gen"}
+    aimed_at = preposition in ("", *lexicon.AIMING) and not noun.cases.isdisjoint(wanted) and "ins" not in noun.cases
+    return aimed_at and is_known(noun.key) and not noun.among(lexicon.NOT_A_NAME, lexicon.SIGHTS)
 
 
 def _assisted(found: Object, head: Term | None, cast: Cast) -> Fit | None:

@@ -1,19 +1,18 @@
 """Plain text as words, each with its place and the punctuation before it."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from roundkeeper_resolver.russian.spelling import fold
 
 _HUMP = "(?-i:(?<=[a-zа-яё])[A-ZА-ЯЁ][a-zа-яё])"
-_LETTERS = rf"[^\W\d_](?:(?!{_HUMP})[^\W\d_]|[\u0300-\u036f])*+"
+_LETTERS = rf"[^\W\d_](?:(?-i:[а-яёa-z]++)|(?!{_HUMP})[^\W\d_]|[\u0300-\u036f])*+"
 _DICE = r"(?<![^\W_])\d{0,2}[dдкk](?:100|10|12|20|4|6|8)(?![^\W_])"
 _NUMBER = r"\d++(?:-?(?:ого|ому|го|му|ый|ой|ий|ая|ую|й|я|ю|м|st|nd|rd|th)(?![^\W_]))?"
 _WORD = re.compile(rf"(?P<dice>{_DICE})|{_NUMBER}|{_LETTERS}(?:['’]{_LETTERS})*+", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     text: str  # as written
     key: str  # folded: lower case, е for ё
     start: int
@@ -31,6 +30,7 @@ def split_words(text: str) -> list[Word]:
     words, position = [], 0
     for match in _WORD.finditer(text):
         start, end = match.span()
-        words.append(Word(match[0], fold(match[0]), start, end, text[position:start], bool(match["dice"])))
+        written = match[0]
+        words.append(Word(written, fold(written), start, end, text[position:start], match.lastgroup == "dice"))
         position = end
     return words

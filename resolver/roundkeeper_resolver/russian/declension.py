@@ -26,7 +26,7 @@ def fixed(word: str) -> Paradigm:
 @lru_cache(maxsize=20_000)
 def decline(word: str, gender: Gender, *, surname: bool = False) -> Paradigm:
     """`surname` says that the word follows a given name, where «Малина» declines as «Каренина» does."""
-    if not _CYRILLIC.fullmatch(word):
+    if not _CYRILLIC.fullmatch(word) or (surname and _is_a_plural_surname(word)):
         return fixed(word)
     if is_adjective(word):
         return _adjective(word)
@@ -36,7 +36,10 @@ def decline(word: str, gender: Gender, *, surname: bool = False) -> Paradigm:
         return _with(word, 0, "а у а ым е")
     if gender != "plural" and word[-1] in "еиоуыэю" and not _is_common(word, "neut"):
         return fixed(word)
-    if reading := _noun_reading(word, gender):
+    reading = _noun_reading(word, gender)
+    if gender == "m" and _loses_its_vowel(word) and (reading is None or _is_a_native_of_a_place(word)):
+        return with_fleeting_vowel(word) or fixed(word)
+    if reading:
         return _from_dictionary(word, reading)
     return by_ending(word, gender)
 
@@ -55,7 +58,7 @@ def by_ending(word: str, gender: Gender) -> Paradigm:
         return with_fleeting_vowel(word) or fixed(word)
     if word[-1] in "йь":
         return _with(word, 1, "я ю я ем и" if word.endswith("ий") else "я ю я ем е")
-    unstressed = word[-1] in _HUSHING + "ц" and sum(letter in VOWELS for letter in word) > 1
+    unstressed = word[-1] in _HUSHING + "ц" and _syllables(word) > 1
     return _with(word, 0, "а у а ем е" if unstressed else "а у а ом е")
 
 
@@ -65,7 +68,8 @@ def with_fleeting_vowel(word: str) -> Paradigm | None:
         return None
     soft = word[-3] == "л" or (word[-1] == "к" and word[-3] not in _HUSHING)
     glide = "й" if word[-3] in VOWELS else "ь" if soft and word[-2] != "о" else ""
-    return (word, *_with(word[:-2] + glide + word[-1], 0, "а у а ом е")[1:])
+    unstressed = word[-1] == "ц" and _syllables(word) > 2  # «Муромцем», but «Кривцом»
+    return (word, *_with(word[:-2] + glide + word[-1], 0, "а у а ем е" if unstressed else "а у а ом е")[1:])
 
 
 @lru_cache(maxsize=20_000)
@@ -103,6 +107,20 @@ def _with(word: str, cut: int, endings: str) -> Paradigm:
     return (word, *(word[: len(word) - cut] + ending for ending in endings.split()))
 
 
+def _syllables(word: str) -> int:
+    return sum(letter in VOWELS for letter in word)
+
+
+def _loses_its_vowel(word: str) -> bool:
+    """«Северец» does; «Кузнец» cannot, after two consonants."""
+    return len(word) > 4 and word.endswith("ец") and _syllables(word[-4:-2]) > 0
+
+
+def _is_a_native_of_a_place(word: str) -> bool:
+    """Such a word keeps the stress of the place's name, which the dictionary does not always know."""
+    return any(reading.has("Geox", "nomn") for reading in known_analyses(word[:-2]))
+
+
 def _adjective(word: str) -> Paradigm:
     ending, last = word[-2:], word[-3]
     if ending == "ья":
@@ -135,6 +153,11 @@ def _first_declension(word: str) -> Paradigm:
 def _is_common(word: str, *tags: str) -> bool:
     readings = [reading for reading in known_analyses(word) if reading.has("NOUN", "nomn", "sing")]
     return any(r.has(*tags) and not r.proper for r in readings) and not any(r.has("Name") for r in readings)
+
+
+def _is_a_plural_surname(word: str) -> bool:
+    """«Седых», «Долгих»."""
+    return word.endswith(("ых", "их")) and any(reading.has("ADJF", "plur") for reading in known_analyses(word))
 
 
 def _is_possessive_surname(word: str, gender: Gender, follows_name: bool) -> bool:

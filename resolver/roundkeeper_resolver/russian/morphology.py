@@ -47,14 +47,6 @@ def analyses(word: str) -> tuple[Analysis, ...]:
     )
 
 
-def lemma(word: str) -> str:
-    return analyses(word)[0].lemma
-
-
-def tags(word: str) -> frozenset[str]:
-    return analyses(word)[0].tags
-
-
 @lru_cache(maxsize=100_000)
 def is_known(word: str) -> bool:
     word = word.lower()

@@ -2,10 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from roundkeeper_resolver.russian.declension import (
     CASE_TAGS,
     CASES,
+    VOWELS,
     Case,
     Gender,
     Paradigm,
@@ -14,6 +16,7 @@ from roundkeeper_resolver.russian.declension import (
     is_adjective,
 )
 from roundkeeper_resolver.russian.morphology import Analysis, inflected, known_analyses
+from roundkeeper_resolver.russian.spelling import is_cyrillic
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _PREPOSITIONS = frozenset({"из", "с", "со", "в", "во", "на", "без", "от", "у", "под", "по", "для"})
@@ -48,13 +51,13 @@ def gender_of(name: str) -> Gender:
             continue
         if index and _is_complement(word, words[index - 1]):
             break
-        given = next(filter(_is_given_name, words[index + 1 :]), None)
-        return _word_gender(given if given and _is_a_thing(word) else word)  # «Борода Иван»
+        given = next(filter(_may_be_given_name, takewhile(_is_no_preposition, words[index + 1 :])), None)
+        return _word_gender(given if given and _is_a_thing(word) else word)  # «Борода Олаф»
     return "m"
 
 
 def inflect(name: str, case: Case, gender: Gender | None = None) -> str:
-    paradigms = iter(word_paradigms(name, gender or gender_of(name)))
+    paradigms = iter(_word_paradigms(name, gender or gender_of(name)))
     return _WORD.sub(lambda word: _in_letter_case_of(word[0], next(paradigms)[CASES.index(case)]), name)
 
 
@@ -71,7 +74,7 @@ def nominative(word: str, case: Case) -> str:
 
 
 @lru_cache(maxsize=4096)
-def word_paradigms(name: str, gender: Gender) -> tuple[Paradigm, ...]:
+def _word_paradigms(name: str, gender: Gender) -> tuple[Paradigm, ...]:
     """The lower-case forms of each word of a name."""
     matches = list(_WORD.finditer(name))
     words = [match[0].lower() for match in matches]
@@ -97,8 +100,14 @@ def _nominatives(word: str) -> list[Analysis]:
     return [reading for reading in known_analyses(word) if reading.has("NOUN", "nomn")]
 
 
-def _is_given_name(word: str) -> bool:
-    return any(reading.has("Name") for reading in _nominatives(word))
+def _is_no_preposition(word: str) -> bool:
+    return word not in _PREPOSITIONS
+
+
+def _may_be_given_name(word: str) -> bool:
+    """One that the dictionary has, or a foreign one, whose last consonant shows that it is no genitive."""
+    foreign = len(word) > 2 and is_cyrillic(word) and not known_analyses(word) and word[-1] not in VOWELS
+    return foreign or any(reading.has("Name") for reading in _nominatives(word))
 
 
 def _is_a_thing(word: str) -> bool:
@@ -178,5 +187,5 @@ def _in_letter_case_of(original: str, form: str) -> str:
         return original
     if original.isupper():
         return form.upper()
-    kept = "".join(old if old.lower() == new else new for old, new in zip(original, form, strict=False))
+    kept = "".join(new.upper() if old.isupper() else new for old, new in zip(original, form, strict=False))
     return kept + form[len(kept) :]

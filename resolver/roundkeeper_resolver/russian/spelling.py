@@ -12,12 +12,15 @@ _LOOK_ALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
 _CYRILLIC = re.compile("[а-яё]")
 _DECLINED_LATIN = re.compile("([a-z]{3,30})'?(?:[аяуюеы]|[ое][мй])")
 _SOUNDS = str.maketrans({"э": "е", "й": "и", "ы": "и", "я": "иа", "ю": "иу", "щ": "ш", "ь": "", "ъ": "", "'": ""})
+_NO_VOWELS = str.maketrans("", "", "аеиоу")
 
 # How Latin letters may sound, in transliterated Russian or in English, written in the alphabet of `sound`.
 _SOUND_TABLE = """
-    shch:ш sch:ш|сх tsh:тш tch:ч igh:аи sh:ш ch:ч|х|к|ш zh:ж kh:х ph:ф th:т|с|ф|з gh:г ck:к qu:кв|к ts:ц|тс tz:ц
+    shch:ш sch:ш|сх tsh:тш tch:ч|тч tion:шн|шен|тион dge:дж|дже alk:алк|ок igh:аи sh:ш ch:ч|х|к|ш zh:ж kh:х ph:ф
+    th:т|с|ф|з gh:г ck:к qu:кв|к ts:ц|тс tz:ц
     kn:кн|н wh:у|в wr:р dg:дж ee:и|е ea:и|е|еа oo:у|о ou:у|ау|оу ow:оу|ау|ов|о aw:о|ав ew:иу|ев au:ау|о oa:оа|оу|о
-    ai:аи|еи|е ay:аи|еи ey:еи|и ie:ие|и yo:ио|е jo:ио|джо|е ye:е|ие|аи je:е|дже ue:уе|у|иу a:а|е|еи b:б c:к|ц|с d:д
+    ai:аи|еи|е ay:аи|еи ey:еи|и ie:ие|и yo:ио|е jo:ио|джо|е ye:е|ие|аи je:е|дже ue:уе|у|иу eo:ео|ио|и oe:ое|е|о|оу
+    a:а|е|еи b:б c:к|ц|с d:д
     e:е|и| f:ф g:г|дж h:х|г| i:и|аи|е j:и|дж|ж k:к l:л m:м n:н o:о|оу p:п q:к r:р s:с|з t:т u:у|иу|а|е v:в w:в|у
     x:кс|х|з y:и|аи z:з|ц ':|и
 """
@@ -29,6 +32,7 @@ _LATIN_WORD = re.compile("[a-z][a-z']{1,23}")
 _MOST_SOUNDS = 300
 
 
+@lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
     """Lower case, е for ё, no accents, and no Latin look-alikes inside a Russian word."""
     word = word.lower().replace("ё", "е").replace("’", "'")
@@ -65,6 +69,11 @@ def sound(word: str) -> str:
 def unstressed(word: str) -> str:
     """A folded word as it is spelt by ear: «памагаю» and «помогаю» come out the same."""
     return _single(word.replace("о", "а").replace("е", "и"))
+
+
+def consonants(heard: str) -> str:
+    """Of a word's `sound`: what stays the same however its vowels are heard."""
+    return heard.translate(_NO_VOWELS)
 
 
 @lru_cache(maxsize=4096)

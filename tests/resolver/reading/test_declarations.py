@@ -64,6 +64,29 @@ def test_an_unknown_word_kept_as_an_alias_is_not_asked_about_twice(text, word):
     assert read(text, Roster([*FIGHTERS, Fighter(name="Ольга", aliases=[word])])).target == "Ольга"
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Бью Саню", ("Александр Белов",)),
+        ("бью сашу", ("Александр Белов",)),
+        ("Удар по Маше", ("Мария",)),
+        ("Бью Дмитрия", ("Митя",)),
+        ("Бью Диму", ("Митя",)),
+        ("Бью Женю", ("Евгения", "Евгений")),
+    ],
+)
+def test_another_form_of_a_given_name_is_the_best_suggestion(text, names):
+    others = ("Саид", "Миша", "Дина", "Александр Белов", "Мария", "Митя", "Евгения")
+    roster = Roster([FIGHTERS[0], Fighter(name="Евгений", side="Север"), *(Fighter(name=name) for name in others)])
+    statement = read(text, roster)
+    assert (statement.fault, statement.candidates[: len(names)]) == ("unknown_target", names)
+
+
+def test_what_may_be_a_fighters_creature_suggests_the_fighter_and_no_alias():
+    statement = read("Бью грифона Ульфа")
+    assert (statement.fault, statement.candidates, statement.word) == ("unknown_target", ("Ульф",), None)
+
+
 def test_a_name_that_is_only_like_a_fighters_is_a_suggestion():
     statement = read("Бью Славу")
     assert (statement.fault, statement.candidates[:1]) == ("unknown_target", ("Клава",))

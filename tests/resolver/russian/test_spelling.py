@@ -1,6 +1,6 @@
 import pytest
 
-from roundkeeper_resolver.russian.morphology import is_known, lemma, tags
+from roundkeeper_resolver.russian.morphology import analyses, is_known
 from roundkeeper_resolver.russian.numerals import number_of
 from roundkeeper_resolver.russian.spelling import fold, in_latin_layout, in_russian_layout, latin_sounds, sound
 
@@ -37,5 +37,6 @@ def test_number_of(word, number):
 
 
 def test_morphology_takes_any_word():
-    assert (lemma("Ударила"), "past" in tags("ударила"), is_known("ударила")) == ("ударить", True, True)
-    assert (lemma("Raven"), is_known("Raven"), is_known("")) == ("raven", False, False)
+    verb = analyses("Ударила")[0]
+    assert (verb.lemma, verb.has("past"), is_known("ударила")) == ("ударить", True, True)
+    assert (analyses("Raven")[0].lemma, is_known("Raven"), is_known("")) == ("raven", False, False)

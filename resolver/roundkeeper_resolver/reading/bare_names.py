@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import Claim, Force
 from roundkeeper_resolver.reading.targets import DIRECT, Aim, Cast
 from roundkeeper_resolver.reading.terms import Term
@@ -30,6 +31,8 @@ def weighed(claim: Claim, setting: Setting, cast: Cast) -> Claim | None:
 
 def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None:
     clause, suits = claim.clause, cast.may_suit(aim.term, claim.action)
+    if clause.has(lexicon.GREETINGS) and "dat" in aim.term.cases and not (setting.roll_comment and aim.names):
+        return None  # «Ульфу привет», «Слава Одину!»
     listed = setting.bystander is not None and setting.bystander.agrees_with(aim.term) and len(clause.terms) <= 2
     if listed and (clause.added or not suits):  # «мщу за Свена и Фрейю»
         return None
@@ -38,7 +41,7 @@ def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None
     if not aim.names:
         return _force_of_a_stranger(claim, aim, setting, cast)
     if claim.force == "hint" or (setting.addressed and aim.case == "nom"):
-        return "hint" if setting.roll_comment and suits else None
+        return "hint" if suits and (setting.roll_comment or _is_aimed_at(claim, aim, setting)) else None
     if setting.targeted and aim.case == "nom" and clause.terms[-1].tagged("NOUN") and not setting.correcting:
         return None if not clause.has({"цель", "мишень"}) else "firm"  # «ибо Мира в укрытии»
     # «помогаю Хельге (цель Гуннар)», «по Гуннару, +2 (Хельга)»
@@ -46,6 +49,15 @@ def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None
         setting.targeted and not suits and not setting.correcting and (claim.action == "assist" or aim.case == "nom")
     )
     return None if remark else "firm"
+
+
+def _is_aimed_at(claim: Claim, aim: Aim, setting: Setting) -> bool:
+    """«Клаве конец», «динамит под ноги Клаве»; but not «привет Клаве», «Клаве больно» or «броня Гуннара»."""
+    clause, owned = claim.clause, aim.object.place.owned
+    an_object = aim.case != "nom" and (owned is None or "ins" in owned.cases or owned.among(lexicon.BODY))
+    after_slang = clause.terms[-1] is aim.term and not any(is_known(term.key) for term in clause.terms)  # «кароч Клава»
+    remark = setting.addressed or clause.has_tag("PRED", "ADJS", "PRTS", "COMP", "ADVB") or clause.has({"не", "нет"})
+    return (an_object or after_slang) and not remark
 
 
 def _force_of_a_stranger(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None:
@@ -65,8 +77,10 @@ def _force_of_a_stranger(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -
 def _may_be_someone(aim: Aim, exclaimed: bool, cast: Cast) -> bool:
     """Tells «Харальд» and «жирного» from «Тыдыщ!»."""
     term = aim.term
+    if cast.roster.also_called(term.key):
+        return True
     if is_known(term.key):
         described = term.tagged("anim", "ADJF") and (aim.case != "nom" or (not exclaimed and term.tagged("anim")))
     else:
         described = not exclaimed and len(term.key) > 3 and not _CRY.search(term.key)
-    return described or (term.word.capitalised and len(term.key) > 3 and bool(cast.roster.resembling(term.key)))
+    return described or (term.word.text.istitle() and len(term.key) > 3 and bool(cast.roster.resembling(term.key)))
