@@ -32,5 +32,13 @@ class Row(Record):
     def save(self, db: Database, **changes: Any) -> Self:
         """Stores the row with these changes, and returns it as stored."""
         row = self.model_copy(update=changes)
-        db.table(self.table).upsert(row.as_json(), pk=self.key_columns)
+        values = row.as_json()
+        values |= {column: json.dumps(values[column], ensure_ascii=False) for column in self.json_columns}
+        updates = ", ".join(f"{column} = :{column}" for column in values if column not in self.key_columns)
+        # Not `Table.upsert`: it tries the syntax on a table that it makes in our file, where a crash leaves it.
+        db.execute(
+            f"INSERT INTO {self.table} ({', '.join(values)}) VALUES (:{', :'.join(values)})"
+            f" ON CONFLICT ({', '.join(self.key_columns)}) DO UPDATE SET {updates}",
+            values,
+        )
         return row

@@ -139,6 +139,13 @@ def test_a_ruined_value_is_named(table, database, change):
     assert is_told(table.run("poll"), "store.damaged", database)
 
 
+def test_no_command_makes_a_table_that_a_crash_could_leave_behind(table, database):
+    before = query(database, "PRAGMA schema_version")
+    for command in COMMANDS:
+        table.ok(*command)
+    assert query(database, "PRAGMA schema_version") == before
+
+
 def test_a_newer_format_is_refused_and_left_as_it_is(table, database):
     query(database, f"PRAGMA user_version = {migrations.FORMAT + 1}")
     before = database.read_bytes()
