@@ -3,6 +3,7 @@
 import re
 import warnings
 from functools import cached_property
+from typing import Any
 
 from bs4 import BeautifulSoup, MarkupResemblesLocatorWarning, Tag, XMLParsedAsHTMLWarning
 from bs4.builder._lxml import LXMLTreeBuilder
@@ -19,6 +20,19 @@ _SPACE_BEFORE_BLOCK = re.compile(rf">\s++(?=</?(?:{'|'.join(sorted(BLOCK_ELEMENT
 
 
 class _Builder(LXMLTreeBuilder):
+    """HTML has no namespaces, and minding them slows the building of a tree."""
+
+    soup: BeautifulSoup
+
+    def start(self, tag: Any, attrib: Any, nsmap: Any = None) -> None:
+        self.soup.handle_starttag(tag, None, None, attrib)
+
+    def end(self, tag: Any) -> None:
+        self.soup.handle_endtag(tag)
+
+    def set_up_substitutions(self, tag: Tag) -> bool:
+        return False  # they serve only to write a tree out
+
     def comment(self, text: str | bytes) -> None:
         pass
 
@@ -65,7 +79,7 @@ class Document:
 def parse(html: str) -> BeautifulSoup:
     """Comments, and white space before a block, are half of a page's nodes and show nothing: none are built."""
     html = _SPACE_BEFORE_BLOCK.sub(">", _UNPARSABLE.sub("", html))
-    return BeautifulSoup(html, builder=_Builder(multi_valued_attributes=None))
+    return BeautifulSoup(html, builder=_Builder(multi_valued_attributes=None, attribute_dict_class=dict))
 
 
 def is_cut(html: str) -> bool:

@@ -28,13 +28,25 @@ def label_pattern(label: str) -> re.Pattern[str]:
 
 def take_labelled(pieces: Sequence[Piece], label: str) -> Labelled:
     """The message runs to the end of the label's container. Outside any, it is the next one, or the post's rest."""
-    spans = [match.span() for match in label_pattern(label).finditer("".join(_own_text(pieces)))]
-    if not spans:
+    if not (spans := list(_label_spans("".join(_own_text(pieces)), label))):
         return Labelled(list(pieces), [])
     splitter = _Splitter()
     for piece in _with_label_marks(pieces, spans):
         splitter.add(piece)
     return Labelled(splitter.rest, splitter.message, splitter.public)
+
+
+def _label_spans(text: str, label: str) -> Iterator[tuple[int, int]]:
+    """The pattern is slow, so it is tried only on the lines that hold the label's first word."""
+    word, start = _folded("".join(label.rstrip(": ").split()[:1])), 0
+    for line in text.split("\n"):
+        if word in _folded(line):
+            yield from (match.span() for match in label_pattern(label).finditer(text, start, start + len(line)))
+        start += len(line) + 1
+
+
+def _folded(text: str) -> str:
+    return text.lower().replace("ё", "е")
 
 
 class _Splitter:

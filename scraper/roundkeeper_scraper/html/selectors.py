@@ -21,6 +21,7 @@ class _Glance(NamedTuple):
     name: str = ""
     classes: frozenset[str] = frozenset()
     attribute: str = ""
+    inside: tuple[str, str] | None = None  # an ancestor's attribute, and a word of it
     is_all: bool = False  # the alternative asks for nothing else
 
 
@@ -33,10 +34,12 @@ class Selector:
 
     def matches(self, tag: Tag) -> bool:
         attrs: dict[str, Any] = tag.attrs
-        for name, classes, attribute, is_all in self._glances:
+        for name, classes, attribute, inside, is_all in self._glances:
             if (name and name != tag.name) or (attribute and attribute not in attrs):
                 continue
-            if not classes or classes.issubset(attrs["class"].split()):
+            if classes and not classes.issubset(attrs["class"].split()):
+                continue
+            if not inside or _is_inside(tag, *inside):
                 return is_all or self._compiled.match(tag)
         return False
 
@@ -67,6 +70,13 @@ def selector(css: str) -> Selector:
     return Selector(css)
 
 
+def _is_inside(tag: Tag, attribute: str, word: str) -> bool:
+    parent = tag.parent
+    while parent is not None and word not in parent.attrs.get(attribute, ""):
+        parent = parent.parent
+    return parent is not None
+
+
 def _glances(css: str) -> list[_Glance]:
     if _UNUSUAL.search(css):
         return [_Glance()]
@@ -78,9 +88,11 @@ def _glances(css: str) -> list[_Glance]:
 def _glance(alternative: str) -> _Glance:
     last = re.split(r"[\s>+~]", alternative)[-1]
     classes = frozenset(re.findall(r"\.([\w-]+)", last))
+    outer = None if re.search("[+~]", alternative) else re.search(r"([.#])([\w-]+)", alternative.removesuffix(last))
     return _Glance(
         name=re.split(r"[^\w-]", last)[0].lower(),
         classes=classes,
         attribute="class" if classes else "id" if "#" in last else "",
+        inside=("id" if outer[1] == "#" else "class", outer[2]) if outer else None,
         is_all=_SIMPLE.fullmatch(alternative) is not None,
     )
