@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from roundkeeper.demo.forum.server import Reply
 from roundkeeper_scraper.limits import REQUEST_SECONDS
+from tests.faults.processes import Doom
 from tests.standins import faults
 
 PAGE_SIZE = 5
@@ -33,9 +34,9 @@ class UnreliableForum:
         self.cookies = set()
         self.plan(calm=True)
 
-    def plan(self, *, calm, kill=None, kill_at=0, lag=0):
-        """`kill` is called at the request of that number, or sooner at a send. `lag` widens the room for races."""
-        self._calm, self._kill, self._kill_at, self._lag = calm, kill, kill_at, lag
+    def plan(self, *, calm, doom=None, kill=None, lag=0):
+        """`kill` is called if the `doom` is to come at a request or a send. `lag` widens the room for races."""
+        self._calm, self._doom, self._kill, self._lag = calm, doom, kill, lag
         self._faulty_request = 0 if calm or self._rng.random() < 0.6 else self._rng.randint(1, 8)
         self._requests, self._last_read, self._has_dripped = 0, None, False
 
@@ -56,9 +57,11 @@ class UnreliableForum:
         with self._board.lock:
             self._requests += 1
             self._delete_between_pages(request)
-            if self._kill and (self._requests == self._kill_at or is_send(request)):
+            kills_sender = is_send(request) and self._doom == Doom("send", 1)
+            if kills_sender or self._doom == Doom("request", self._requests):
                 self._kill()
-            reply = self._reply(self._fault_for(request), request, lambda request: self._answered(request, answer))
+            fault = self._fault_for(request, kills_sender)
+            reply = self._reply(fault, request, lambda request: self._answered(request, answer))
         return replace(reply, headers=reply.headers | {"Connection": "close"})
 
     def _answered(self, request, answer):
@@ -69,8 +72,10 @@ class UnreliableForum:
         self._players.note_served(reply.body.decode())
         return reply
 
-    def _fault_for(self, request):
-        if is_send(request) and not self._calm and self._rng.random() < 0.55:
+    def _fault_for(self, request, kills_sender):
+        if kills_sender:
+            fault = self._rng.choice(["lands late", "lands late", "reply lost"])
+        elif is_send(request) and not self._calm and self._rng.random() < 0.55:
             fault = self._rng.choice(_SEND_FAULTS)
         elif self._requests == self._faulty_request:
             fault = self._rng.choice(_READ_FAULTS)

@@ -124,7 +124,7 @@ class Game:
                 self._table.clock.set_wall_clock(0)
             else:
                 self._meanwhile(number)
-            self._forum.pass_time(3600 if calm else self._rng.choice([0, 40, 100, 310, 310, 900]))
+            self._forum.pass_time(3600 if calm else self._rng.choice([0, 5, 40, 150, 310, 310, 900]))
             if status["state"] == "approved":
                 self._see_through(status, calm=calm)
                 status = self._table.status()

@@ -8,7 +8,7 @@ from tests.faults.forum import await_quiet
 from tests.faults.processes import WORKER, Doom, Process
 
 POLL = ("poll", "bridge")
-_LAST_DOOM = {"statement": 120, "write": 22, "request": 6, "moment": 90}
+_LAST_DOOM = {"statement": 120, "write": 22, "request": 6, "send": 1, "moment": 90}
 
 
 class Machine:
@@ -44,7 +44,7 @@ class Machine:
             self._fired["reboot"] += 1
 
     def _doom(self):
-        at = self._rng.choice(list(_LAST_DOOM))
+        at = self._rng.choice([*_LAST_DOOM, "send"])
         return Doom(at, self._rng.randint(1, _LAST_DOOM[at]))
 
     def _rivals(self, command):
@@ -61,8 +61,7 @@ class Machine:
             Process(self._table.file, command, self._table.folder / f"{n}.err", gate, doom if n == doomed else None)
             for n, command in enumerate(commands)
         ]
-        kill = processes[doomed].kill if doom and doom.at == "request" else None
-        self._forum.plan(calm=False, kill=kill, kill_at=doom and doom.number, lag=0.002 * (len(commands) > 1))
+        self._forum.plan(calm=False, doom=doom, kill=processes[doomed].kill, lag=0.002 * (len(commands) > 1))
         os.write(opener, b"!" * len(commands))
         if doom and doom.at == "moment":
             time.sleep(doom.number / 1000)

@@ -23,7 +23,7 @@ _HUNG_SECONDS = 90
 class Doom:
     """Where a process dies."""
 
-    at: str  # "statement", "write", "request" or "moment"
+    at: str  # "statement", "write", "request", "send" or "moment"
     number: int  # of the statement, the write or the request, or in milliseconds
 
 
