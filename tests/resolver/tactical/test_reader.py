@@ -7,15 +7,15 @@ from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, MOST_STEPS
 from tests.resolver.tactical.arena import play, post, rats
 from tests.resolver.tactical.turn_corpus import read, speaker, turns
 
-TUNED_ON = [turn for name in ("first.txt", "second.txt", "more.txt") for turn in turns(name)]
-WORDS = sorted({word for _, text, _ in TUNED_ON for word in text.split()})
+TURNS = [turn for name in ("first.txt", "second.txt", "third.txt", "more.txt") for turn in turns(name)]
+WORDS = sorted({word for _, text, _ in TURNS for word in text.split()})
 SOUP = st.lists(
     st.sampled_from([*WORDS, *",.:;()—+\n?", "1", "2-го", "1–3", "остальные", "Крысы", "9" * 30]), max_size=14
 )
 seeded = settings(derandomize=True, deadline=None, max_examples=400)
 
 
-@pytest.mark.parametrize(("actor", "text", "steps"), TUNED_ON, ids=range(len(TUNED_ON)))
+@pytest.mark.parametrize(("actor", "text", "steps"), TURNS, ids=range(len(TURNS)))
 def test_turn(actor, text, steps):
     assert read(actor, text) == steps
 
@@ -40,7 +40,7 @@ def test_any_message_and_comment_resolve_and_nobody_is_lost_sight_of(message, co
 
 @seeded
 @given(
-    st.sampled_from([text for actor, text, steps in TUNED_ON if actor == "Лина" and len(steps) == 1]),
+    st.sampled_from([text for actor, text, steps in TURNS if actor == "Лина" and len(steps) == 1]),
     st.sampled_from(
         ["поджигаю сено", "лечу Миру", "взламываю замок", "кричу", "роюсь в сумке", "открываю дверь", "аптечка"]
     ),

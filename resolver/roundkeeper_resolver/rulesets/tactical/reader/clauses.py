@@ -230,6 +230,8 @@ def _introduces(piece: Clause, last: Clause | None, following: Clause) -> bool:
         return False
     if any(mark in following.lead for mark in ":—–-(") or following.opens_with("purpose"):
         return True
+    if following.names and _is_fragment(following) and piece.tokens[0].ordinal and last.names:
+        return True  # «…, второй — в Гоблина»
     can_take_it = last.has("aim", "soften") or piece.says("цель", "цели")
     pays_for_last = can_take_it and not last.has("reaction") and piece.has("reaction")
     return not (pays_for_last or piece.weapons or piece.has("again", "hand") or piece.tokens[0].ordinal)

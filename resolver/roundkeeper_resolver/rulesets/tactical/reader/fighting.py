@@ -88,7 +88,8 @@ def suppress(clause: Clause, context: Context) -> Said | None:
 
 
 def attack(clause: Clause, context: Context) -> Said | None:
-    aim = context.aim(clause, (*AT, "к", "ко") if clause.has("throw") else AT)
+    fires_back = any(token.lemma == "отстреливаться" for token in clause.verbs)
+    aim = context.aim(clause, (*AT, "к", "ко") if clause.has("throw") else (*AT, "от") if fires_back else AT)
     if not _is_attack(clause, context, aim):
         return None
     aim = aim or Aim(fault=stranger(clause, context.speaker))

@@ -75,7 +75,7 @@ def _one_move(first: Step, second: Step) -> Step | None:
 
 def tidied(steps: list[Step], speaker: Speaker) -> list[Step]:
     steps = _with_aim_first(_by_hands(steps, speaker))
-    return [_finished(step, steps[place + 1 :]) for place, step in enumerate(steps)]
+    return [_finished(step, steps[place + 1 :], speaker) for place, step in enumerate(steps)]
 
 
 def _by_hands(steps: list[Step], speaker: Speaker) -> list[Step]:
@@ -119,11 +119,13 @@ def _with_aim_first(steps: list[Step]) -> list[Step]:
     return [*steps[:last], *early, *(step for step in steps[last:] if step not in early)]
 
 
-def _finished(step: Step, later: list[Step]) -> Step:
+def _finished(step: Step, later: list[Step], speaker: Speaker) -> Step:
     if step.action in FOR_THE_GM:
         return replace(step, gist=" ".join(word.key for word in split_words(step.source.words)))
     if step.action == "aim":
         return replace(step, targets=())
+    if step.action == "move" and step.heading == "elsewhere" and step.cover in speaker.options.covers:
+        return replace(step, action="cover", heading=None, amount=None)  # «смещаюсь к стене»
     if step.action in _MOVES:
         return replace(step, cover=None)
     if step.action == "coordinate" and not step.targets and not step.fault:
