@@ -24,7 +24,7 @@ class Timeline:
 
     @classmethod
     def of(cls, fight: Fight, since_round: int) -> "Timeline":
-        first = fight.ledger.row().first_round
+        first = fight.ledger.first_round() or fight.settings.first_round
         earliest = max(since_round, first - 1)
         return cls(first, earliest, {(end.round, end.thread): end for end in fight.ledger.boundaries(earliest)})
 

@@ -26,7 +26,7 @@ class Standing:
 
 
 def standing(fight: Fight) -> Standing:
-    if fight.ledger.find() is None:
+    if fight.ledger.first_round() is None:
         return Standing(fight.settings.first_round, "collecting")
     current, glance = fight.ledger.open_round(), fight.drafts.glance()
     if glance and glance.round < current.number:

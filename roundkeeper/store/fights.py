@@ -78,6 +78,11 @@ class Ledger:
     def row(self) -> FightRow:
         return FightRow.select(self._db, "name = ?", [self._fight])[0]
 
+    def first_round(self) -> int | None:
+        """None until the fight has begun. Quicker than `find`, which reads two rosters."""
+        row = self._db.execute("SELECT first_round FROM fights WHERE name = ?", [self._fight]).fetchone()
+        return int(row[0]) if row else None
+
     def round(self, number: int) -> Round | None:
         return Round.first(self._db, "fight = ? AND number = ?", [self._fight, number])
 
