@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from roundkeeper.desk.context import words
+from roundkeeper.desk.context import language, words
 from roundkeeper.desk.posts import roll_text
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.outcomes import Declaration, Finding
 from roundkeeper_resolver.records.posts import Post
 from roundkeeper_resolver.rulesets.registry import RULESETS
+from roundkeeper_templates.phrases import catalogue
 
 Fields = dict[str, Any]
 
@@ -30,6 +31,10 @@ class Row:
     declarations: list[Declaration] = field(default_factory=list)
     posts: list[Post] = field(default_factory=list)
     sums: list[str] = field(default_factory=list)
+
+    @property
+    def began_standing(self) -> bool:
+        return self.falls_now or not self.fighter["out"]
 
     @property
     def rolls(self) -> list[str]:
@@ -78,12 +83,15 @@ def _figures(before: Fields, after: Fields, usual: Fields) -> list[Figure]:
     """Those of the ruleset's columns that say something of this fighter."""
     return [
         Figure(
-            words(f"field.{name}"), _value(after[name]), None if before[name] == after[name] else _value(before[name])
+            words(f"field.{name}"),
+            _value(name, after[name]),
+            None if before[name] == after[name] else _value(name, before[name]),
         )
         for name, default in usual.items()
         if after[name] != default or before[name] != default
     ]
 
 
-def _value(value: Any) -> str:
-    return words("voice.value", value=value)
+def _value(name: str, value: Any) -> str:
+    key = f"field_value.{name}_{value}"
+    return words(key) if key in catalogue(language()) else words("voice.value", value=value)

@@ -40,6 +40,7 @@ class Card:
     post: ShownPost | None
     remedy: str | None
     buttons: list[Button]
+    has_suggestion: bool  # the first button mends the error, and does not just wave it away
     is_of_a_fighter: bool
     aim: Declare | None  # lacks only its target
     enter: Enter | None
@@ -68,15 +69,18 @@ def _card(
         note=worded["note"],
         post=shown_post(posts[finding.post], finding) if finding.post and finding.post in posts else None,
         remedy=remedy,
-        buttons=[
-            Button(sentence(voice.ruling(fix).removeprefix(f"{finding.actor}: ")), fix.model_dump_json())
-            for fix in fixes
-        ],
+        buttons=[Button(_label(voice.ruling(fix), finding.actor), fix.model_dump_json()) for fix in fixes],
+        has_suggestion=finding.severity == "error" and bool(fixes) and not isinstance(fixes[0], Void | Dismiss),
         is_of_a_fighter=is_fighter,
         aim=_aim(finding) if has_turn else None,
         enter=next((fix for fix in fixes if isinstance(fix, Enter)), None),
         link=next((fix for fix in fixes if isinstance(fix, Link)), None) or _link(finding),
     )
+
+
+def _label(ruling: str, actor: str | None) -> str:
+    """The card has named the fighter already."""
+    return sentence(ruling.removeprefix(f"{actor}: ").removeprefix(f"{actor}, "))
 
 
 def _fixes(finding: Finding, *, has_turn: bool, can_dismiss: bool) -> list[Ruling]:

@@ -6,7 +6,7 @@ from textwrap import shorten
 from markupsafe import Markup
 
 from roundkeeper.desk.markup import Span, as_html, marked_text, web_address
-from roundkeeper_resolver.bbcode import own_words
+from roundkeeper_resolver.bbcode import own_words, plain
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post, Roll, Version
 
@@ -26,6 +26,7 @@ class ShownPost:
     link: str | None
     parts: list[Part]
     earlier: list[list[Part]]
+    marked: str  # the words at fault, if they were found
 
     @property
     def author(self) -> str:
@@ -37,16 +38,13 @@ class ShownPost:
             own_words(self.post.master_message or self.post.text).text[: 4 * _EXCERPT], _EXCERPT, placeholder="…"
         )
 
-    @property
-    def is_marked(self) -> bool:
-        return any("<mark>" in part.html for part in self.parts)
-
 
 def shown_post(post: Post, finding: Finding | None = None) -> ShownPost:
-    # A span in words that were edited out has no place in the post as it is now.
-    is_placed = finding and not finding.params.get("edited_out")
-    marks = {finding.field: finding.span} if is_placed and finding and finding.field and finding.span else {}
-    return ShownPost(post, web_address(post.url), _parts(post, marks), [_parts(old, {}) for old in post.versions])
+    texts = _texts(post)
+    marks = _marks(finding, texts) if finding else {}
+    marked = "".join(plain(texts[field][slice(*span)]).text for field, span in marks.items())
+    earlier = [_parts(version, {}) for version in post.versions]
+    return ShownPost(post, web_address(post.url), _parts(post, marks), earlier, marked)
 
 
 def roll_text(roll: Roll) -> str:
@@ -63,3 +61,26 @@ def _parts(version: Version, marks: dict[str, Span]) -> list[Part]:
     for place, roll in enumerate(version.rolls):
         parts.append(Part("roll", marked_text(roll.comment, marks.get(f"rolls.{place}.comment")), roll_text(roll)))
     return parts
+
+
+def _texts(post: Post) -> dict[str, str]:
+    """By the names that `Finding.field` gives them, declarations first."""
+    return {
+        "master_message": post.master_message,
+        **{f"rolls.{place}.comment": roll.comment for place, roll in enumerate(post.rolls)},
+        "text": post.text,
+        "comment": post.comment,
+        **{f"private.{place}.text": block.text for place, block in enumerate(post.private)},
+    }
+
+
+def _marks(finding: Finding, texts: dict[str, str]) -> dict[str, Span]:
+    """Where the finding says, or else where its evidence stands word for word."""
+    if finding.params.get("edited_out"):
+        return {}
+    if finding.field and finding.field in texts and finding.span:
+        return {finding.field: finding.span}
+    for field, text in texts.items():
+        if finding.evidence and (start := text.find(finding.evidence)) >= 0:
+            return {field: (start, start + len(finding.evidence))}
+    return {}

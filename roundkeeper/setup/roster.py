@@ -36,7 +36,7 @@ class Line:
 
 
 def usual_fields(ruleset: str) -> list[str]:
-    return ["name", "side", "player", *RULESETS[ruleset].columns, "aliases", "gender"]
+    return ["name", "side", *RULESETS[ruleset].columns, "player", "aliases", "gender"]
 
 
 def fields_of(ruleset: str, lines: Sequence[Line]) -> list[str]:
@@ -124,14 +124,14 @@ def _save_inline(fight: Fight, lines: Sequence[Line]) -> Config:
         raise BadInputError("roster.empty")
     document = open_document(file, fight.config.language)
     tables, old = document["fights"][fight.name]["fighters"], read_lines(fight)
-    kept = {line.origin: line for line in lines if line.origin is not None}
+    kept = {line.origin: line for line in lines if line.origin in range(len(old))}
     for place in reversed(range(len(old))):
         if place in kept:
             _update(tables[place], old[place].cells, kept[place].cells)
         else:
             del tables[place]
     for line in lines:
-        if line.origin is None:
+        if line.origin not in kept:
             tables.append({field: _as_value(field, cell) for field, cell in line.cells.items()})
     config = config_of(document, file)
     if problem := roster_fault(config, fight.name):

@@ -34,7 +34,7 @@ def show(fight: Fight) -> Shown:
     return _common(fight, draft) | {
         "cards": cards(fight, draft),
         "sides": by_side(rows),
-        "npcs": [row for row in rows.values() if row.fighter.get("npc") and not row.fighter["out"]],
+        "npcs": [row for row in rows.values() if row.fighter.get("npc") and row.began_standing],
         "typed_orders": typed_orders(),
         "unseen": _unseen(fight, draft),
         "health": fight.health(),

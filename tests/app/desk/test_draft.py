@@ -1,0 +1,105 @@
+import pytest
+
+from roundkeeper.rounds.drafting import LONGEST_PROSE
+from tests.app.desk.visitor import DRAFT
+
+PROSE = "Над мостом [i]кружат[/i] вороны."
+
+
+@pytest.fixture
+def page(table, gm):
+    table.everyone_passes()
+    table.poll()
+    return gm.open(DRAFT)
+
+
+def with_prose(page, prose=PROSE):
+    return f"{prose}\n{page.value('text')}"
+
+
+def test_approving_takes_the_unsaved_edits(table, page):
+    page.press("Утвердить", text=with_prose(page))
+    (summary,) = table.summaries()
+    assert summary.startswith(with_prose(page))
+
+
+@pytest.mark.parametrize("was_polled", [True, False])
+def test_a_stale_page_keeps_the_edits_shows_the_change_and_does_not_approve(table, page, was_polled):
+    table.post("Бьорн", "Атакую Васю", 9)
+    if was_polled:
+        table.poll()
+    refused = page.press("Утвердить", text=with_prose(page))
+    assert (refused.status, table.summaries()) == (409, [])
+    assert "Васю" in refused.alert + refused.text("#changed")
+    assert PROSE in refused.value("text")
+    refused.press("Утвердить")
+    (summary,) = table.summaries()
+    assert summary.startswith(refused.value("text"))
+
+
+def test_a_new_finding_alone_makes_the_page_stale(table, page):
+    table.post("Незнакомец", "Атакую Васю", 9)
+    table.poll()
+    assert page.press("Утвердить", text=with_prose(page)).status == 409
+    assert table.summaries() == []
+
+
+def test_a_changed_fact_is_told_until_the_text_is_saved_again(table, gm, page):
+    page.press("Сохранить", text=with_prose(page))
+    table.post("Бьорн", "Атакую Васю", 9)
+    table.poll()
+    assert "Вася" in gm.open(DRAFT).text("#changed")
+    saved = gm.open(DRAFT).press("Сохранить")
+    assert (saved.text("#changed"), saved.text("#preview i")) == ("", "кружат")
+    assert PROSE not in saved.press("удалить мои правки").value("text")
+
+
+def test_two_windows_do_not_overwrite_each_other_silently(table, page):
+    page.press("Сохранить", text=with_prose(page))
+    refused = page.press("Утвердить", text=with_prose(page, "Тишина."))
+    assert f"- {PROSE}" in refused.alert
+    assert refused.value("text").startswith("Тишина.")
+    assert table.summaries() == []
+
+
+def test_text_that_cannot_be_saved_is_handed_back(table, page):
+    assert page.press("Сохранить", text="я" * (LONGEST_PROSE + 1)).value("text") == "я" * (LONGEST_PROSE + 1)
+    table.approve()
+    refused = page.press("Утвердить", text=with_prose(page))
+    assert PROSE in refused.text("#unsaved")
+    assert len(table.summaries()) == 1
+
+
+def test_a_second_click_publishes_nothing(table, page):
+    page.press("Утвердить")
+    assert "уже опубликованы" in page.press("Утвердить").alert
+    assert len(table.summaries()) == 1
+
+
+def test_a_waiting_round_needs_the_tick(table, gm):
+    table.everyone_passes("Вася")
+    table.poll()
+    refused = gm.open(DRAFT).press("Утвердить")
+    assert "галочку" in refused.alert
+    refused.press("Утвердить", force="on")
+    assert len(table.summaries()) == 1
+
+
+def test_pasting_by_hand(table, gm):
+    table.configure(publish="manual")
+    table.everyone_passes()
+    table.poll()
+    page = gm.open(DRAFT).press("Утвердить").press("Отозвать").press("Утвердить")
+    assert table.summaries() == []
+    assert "пока не видно" in page.press("Пост отправлен").alert
+    table.gm_post(page.html.select_one("#summary").get_text())
+    assert "Раунд 2" in page.press("Пост отправлен").text(".heading")
+
+
+def test_a_summary_pasted_without_its_marker_is_picked(table, gm):
+    table.configure(publish="manual")
+    table.everyone_passes()
+    table.poll()
+    page = gm.open(DRAFT).press("Утвердить")
+    table.gm_post("Все стоят.")
+    assert "Раунд 2" in page.press("Пост отправлен").press("Закончить раунд на этом посте").text(".heading")

@@ -1,0 +1,196 @@
+import json
+import tomllib
+
+import keyring
+import pytest
+import requests
+
+from roundkeeper.demo.forum.board import Board, Throw
+from roundkeeper.demo.forum.server import serve
+from tests.app.desk.visitor import Visitor, desk_for
+from tests.app.table import run_in_process
+from tests.standins.dm2 import COOKIE, Dm2, room_url
+from tests.standins.skins import SKINS
+from tests.standins.threads import Threads
+
+
+class Site:
+    """A stand-in for dm.am with a round under way, and an empty folder."""
+
+    def __init__(self, folder, board, url):
+        self.folder, self.file, self.board, self.url = folder, folder / "config.toml", board, url
+        self.room = board.add_room()
+        self.link = room_url(url, board, self.room)
+        for character, player, message in [
+            ("Клава", "klava", "Пропускаю ход"),
+            (None, None, ""),
+            ("Бьорн", "bjorn77", "Атакую Клаву"),
+        ]:
+            board.clock.advance(minutes=5)
+            rolls = [Throw([9], hidden=True)] if character == "Бьорн" else []
+            board.add_post(self.room, character, player, "Слова.", master_message=message, rolls=rolls)
+
+    def run(self, *arguments, typed=""):
+        return run_in_process("--config", self.file, *arguments, typed=typed)
+
+    def init(self, *flags):
+        run = self.run("init", self.link, "--json", *flags, typed=self.board.password + "\n")
+        assert run.status == 0, run.err
+        return json.loads(run.out)
+
+    def sign_in_and_init(self, *flags):
+        return self.init("--login", self.board.login, "--password-stdin", *flags)
+
+    def config(self):
+        return tomllib.loads(self.file.read_text(encoding="utf-8"))
+
+    def fill_roster(self):
+        (roster,) = self.folder.glob("*.csv")
+        roster.write_text("Имя;Крутизна\nКлава;8\nБьорн;8\n", encoding="utf-8")
+
+    def saved_page(self):
+        return requests.get(self.link, cookies={COOKIE: self.board.open_session()}).content
+
+    def holds(self, secret):
+        return any(secret.encode() in file.read_bytes() for file in self.folder.rglob("*") if file.is_file())
+
+
+@pytest.fixture
+def site(tmp_path, clock, monkeypatch):
+    # A new config keeps to the usual rate of requests, which these tests need not wait for.
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    board = Board(clock)
+    with serve(board, Dm2()) as url:
+        yield Site(tmp_path, board, url)
+
+
+@pytest.fixture
+def passwords(monkeypatch):
+    kept = {}
+    monkeypatch.setattr(keyring, "set_password", lambda service, account, secret: kept.update({account: secret}))
+    monkeypatch.setattr(keyring, "get_password", lambda service, account: kept.get(account))
+    return kept
+
+
+def fill_in(page):
+    return page.press("Сохранить состав", **{"cell.coolness": ["8", "8"]})
+
+
+def test_questions_lead_to_a_config_a_roster_and_what_is_left(site, passwords):
+    answers = [site.link, "Калинов мост", "7", "1", site.board.login, site.board.password, "", "скоро", "2 дня", "да"]
+    run = site.run("init", typed="\n".join(answers) + "\n")
+    assert run.status == 0, run.err
+    assert "roster-калинов-мост.csv" in run.out
+    fight = site.config()["fights"]["калинов-мост"]
+    assert (fight["ruleset"], fight["deadline"], fight["publish"]) == ("skirmish", "2 дня", "forum")
+    assert "Бьорн;;;;;bjorn77" in (site.folder / fight["roster"]).read_text(encoding="utf-8")
+    assert list(passwords.values()) == [site.board.password]
+    assert not site.holds(site.board.password)
+    assert site.board.password not in run.out + run.err
+    site.fill_roster()
+    site.board.end_sessions()
+    (polled,) = json.loads(site.run("poll", "--json").out)["fights"]
+    assert (polled["failure"], polled["waiting_for"]) == (None, ["Клава"])
+
+
+def test_with_no_keyring_the_session_serves_until_it_ends_and_the_desk_signs_in_again(site):
+    assert site.sign_in_and_init()["kept"] == "session"
+    site.fill_roster()
+    assert site.run("poll").status == 0
+    site.board.end_sessions()
+    assert site.run("poll").status == 1
+    page = Visitor(desk_for(site.file)).open("/fights/fight/").follow("Войти на форум заново")
+    assert "не принял" in page.press("Войти", password="wrong").alert
+    assert "не удаётся" not in page.press("Войти", password=site.board.password).text()
+    assert site.run("poll").status == 0
+    assert not site.holds(site.board.password)
+
+
+def test_a_second_fight_keeps_the_comments_and_the_forum(site):
+    site.init("--login", site.board.login, "--password-env", "DM_PASSWORD")
+    before = "# моя пометка\n" + site.file.read_text(encoding="utf-8") + "# и ещё одна\n"
+    site.file.write_text(before, encoding="utf-8")
+    added = site.init("--ruleset", "tactical", "--start", "01.12.2026 10:00")
+    assert (added["fight"], added["fighters"], added["polled"]) == ("fight-2", 2, True)
+    assert site.file.read_text(encoding="utf-8").startswith(before)
+    assert len(site.config()["forums"]) == 1
+    assert "Хиты" in (site.folder / "roster-fight-2.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        (["--login", "gm@example.org", "--password-stdin"], "не принял"),
+        (["--password-stdin"], "логин"),
+        (["--deadline", "скоро"], "не срок"),
+        (["--ruleset", "skirmsh"], "skirmish"),
+        (["--start", "31.02.2026"], "не время"),
+        (["--publish", "auto"], "manual"),
+        (["--roster", "nowhere.csv"], "такого файла нет"),
+    ],
+)
+def test_a_refusal_writes_nothing(site, passwords, flags, told):
+    run = site.run("init", site.link, *flags, typed="wrong\n")
+    assert (run.status > 0, run.err.count("\n")) == (True, 1)
+    assert told in run.err
+    assert (list(site.folder.glob("*.toml")), list(site.folder.glob("*.csv")), passwords) == ([], [], {})
+
+
+def test_a_roster_that_the_gm_has_is_left_alone(site):
+    roster = site.folder / "roster-fight.csv"
+    roster.write_text("Имя;Крутизна\nЯн;8\n", encoding="utf-8")
+    assert site.sign_in_and_init()["roster"].endswith("roster-fight-2.csv")
+    assert site.init("--roster", roster)["to_fill_in"] is False
+    assert roster.read_text(encoding="utf-8") == "Имя;Крутизна\nЯн;8\n"
+    assert "уже есть" in site.run("init", site.link, "--name", "fight").err
+
+
+def test_the_form_leads_from_no_config_to_a_first_draft(site):
+    form = Visitor(desk_for(site.file)).open("/")
+    refused = form.press("Добавить бой", link=site.link, title="Мост", login=site.board.login, password="hunter2")
+    assert (refused.value("link"), refused.value("title")) == (site.link, "Мост")
+    assert "hunter2" not in str(refused.html)
+    page = refused.press("Добавить бой", password=site.board.password)
+    assert "атака → Клава" in fill_in(page).text("#fighters")
+
+
+def test_the_form_takes_an_address_for_notifications_only_if_it_is_one(site):
+    form = Visitor(desk_for(site.file)).open("/")
+    assert "Apprise" in form.press("Добавить бой", link=site.link, notify="мой телеграм").alert
+    form.press("Добавить бой", link=site.link, notify=site.url.replace("http", "json"), language="en")
+    assert (site.config()["notify"], site.config()["language"]) == ([site.url.replace("http", "json")], "en")
+
+
+def test_a_cookie_becomes_the_session(site):
+    form, typed = Visitor(desk_for(site.file)).open("/"), {"link": site.link, "login": site.board.login}
+    assert "cookie" in form.press("Добавить бой", cookie=f"{COOKIE}=stale", **typed).alert
+    page = form.press("Добавить бой", cookie=f"{COOKIE}={site.board.open_session()}", **typed)
+    assert "атака → Клава" in fill_in(page).text("#fighters")
+
+
+def test_a_saved_page_needs_no_forum(site):
+    saved = site.saved_page()
+    site.board.requests.clear()
+    page = fill_in(Visitor(desk_for(site.file)).open("/").press("Добавить бой", page=saved))
+    page = page.press("Прочитать посты", page=saved)
+    assert "атака → Клава" in page.text("#fighters")
+    assert "Вставьте итоги" in page.follow("Черновик").press("Утвердить", force="on").text()
+    assert site.board.requests == []
+
+
+def test_the_new_engine_gives_its_characters(table, tmp_path):
+    table.post("Бьорн", "Пропускаю ход")
+    link, file = f"{table.url}/game/abcde/rooms/{table.room}", tmp_path / "new" / "config.toml"
+    flags = ["--login", table.board.login, "--password-env", "DM_PASSWORD", "--json"]
+    added = json.loads(run_in_process("--config", file, "init", link, *flags).out)
+    assert (added["engine"], added["fighters"], added["start_from"]) == ("dm3", 1, "now")
+
+
+def test_an_ordinary_forum_is_told_from_its_page_and_its_authors_are_the_characters(tmp_path, clock, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    board, skin = Board(clock), SKINS["phpbb"]
+    board.add_post(board.add_room(), "Бьорн", "bjorn77", "Слова.")
+    with serve(board, Threads(skin)) as url:
+        run = run_in_process("--config", tmp_path / "config.toml", "init", f"{url}/{skin.thread.lstrip('/')}", "--json")
+    assert (json.loads(run.out)["engine"], json.loads(run.out)["polled"]) == ("phpbb", True)
+    assert "\nbjorn77;" in (tmp_path / "roster-fight.csv").read_text(encoding="utf-8")
