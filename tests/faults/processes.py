@@ -32,6 +32,7 @@ class Process:
 
     def __init__(self, config, arguments, output, gate, doom=None):
         self._output = output
+        output.write_bytes(b"")  # it may be killed before it opens the file
         self.pid = os.fork()
         if self.pid == 0:
             try:

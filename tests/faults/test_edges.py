@@ -1,5 +1,6 @@
 """Faults too rare for the random fights to be relied on, each played out by hand."""
 
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from roundkeeper.demo.forum.server import Reply
 from roundkeeper.fight import open_fight
 from roundkeeper.rounds.drafting import current_draft
 from roundkeeper.rounds.reports import round_in_full
+from tests.app.table import COMMAND
 from tests.faults.forum import is_send
 from tests.standins import faults
 
@@ -23,6 +25,23 @@ def ready(table):
 
 def sign_ins(table):
     return sum(path.endswith("/login") for _, path in table.board.requests)
+
+
+def test_a_sender_killed_while_its_post_is_on_its_way_is_not_followed_by_a_second(ready, fault):
+    ready.installed, held = True, []
+
+    def kill_the_sender(request, answer):
+        held.append(lambda: answer(request))
+        sender.kill()
+        raise ConnectionError
+
+    fault.set(kill_the_sender, is_send)
+    with subprocess.Popen([COMMAND, "--config", ready.file, "approve", "bridge", "--yes"]) as sender:
+        sender.wait()
+    fault.set(faults.behave)
+    assert (ready.poll()["state"], ready.summaries()) == ("approved", [])
+    held[0]()
+    assert (ready.poll()["round"], len(ready.summaries())) == (2, 1)
 
 
 def test_after_a_restart_a_clock_that_is_ahead_does_not_hasten_a_resend(ready, fault):
