@@ -7,7 +7,7 @@ from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, MOST_STEPS
 from tests.resolver.tactical.arena import play, post, rats
 from tests.resolver.tactical.turn_corpus import read, speaker, turns
 
-TURNS = [turn for name in ("first.txt", "second.txt", "third.txt", "more.txt") for turn in turns(name)]
+TURNS = [turn for name in ("first.txt", "second.txt", "third.txt", "more.txt", "settings.txt") for turn in turns(name)]
 WORDS = sorted({word for _, text, _ in TURNS for word in text.split()})
 SOUP = st.lists(
     st.sampled_from([*WORDS, *",.:;()—+\n?", "1", "2-го", "1–3", "остальные", "Крысы", "9" * 30]), max_size=14
@@ -54,3 +54,33 @@ def test_an_unknown_deed_beside_any_turn_reaches_the_gm(turn, deed, joint):
 def test_what_is_beyond_the_limit_of_steps_reaches_the_gm():
     steps = read("Лина", "Стреляю в Тролля. " * 500)
     assert (len(steps), steps[-1]) == (MOST_STEPS + 1, "special")
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("Бью упыря. Хотя нет, отхожу назад", ["special", "move away"]),
+        ("Бью упыря. Нет, передумала", ["special"]),
+        ("После удара по упырю отхожу назад", ["move away", "special"]),
+        ("Иду к упырю с кинжалом", ["move Упырь", "special"]),
+        ("Бью упыря, некромант потом", ["attack Упырь", "special"]),
+        ("Боюсь бить упыря", ["special"]),
+        ("Мой волк кусает упыря", ["special"]),
+    ],
+)
+def test_words_that_can_be_taken_two_ways_reach_the_gm(text, steps):
+    assert read("Хельга", text) == steps
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "findings"),
+    [
+        ("Перехожу на позицию 1", 1, []),
+        ("Отхожу на позицию -1", -1, []),
+        ("Иду на позицию 3", 1, [("too_far", "Лина")]),
+        ("Рывок на вторую позицию", 2, []),
+    ],
+)
+def test_t4_a_move_may_name_its_position(text, position, findings):
+    played = play(post("Лина", text), line=True)
+    assert (played.fighters["Лина"]["position"], played.findings) == (position, findings)

@@ -12,29 +12,58 @@ from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
 from roundkeeper_resolver.rulesets.tactical.steps import ALL, FOR_THE_GM
 
 TURNS = Path(__file__).parent / "turns"
-PLAYERS = {
-    "Лина": "пистолет 2d6; нож 2d6; автомат 3d6 очередь; дробовик 3d6 залп 2 2d6; граната 4d6",
-    "Торвальд": "меч 2d6; кинжал 2d6; лук 2d6",
-    "Мира": "винтовка 3d6",
-}
-NPCS = {
-    "Орк 1": "топор 2d6",
-    "Орк 2": "топор 2d6",
-    "Шаман": "посох 1d6 ближнее",
-    "Тролль": "дубина 4d6",
-    "Гоблин": "арбалет 2d6",
-    "Капитан Рейес": "револьвер 2d6",
-}
+# Each setting has its players, its NPCs and its covers. A «*» marks the weapon in the off hand.
+SETTINGS = [
+    (
+        {
+            "Лина": "пистолет 2d6; нож 2d6; автомат 3d6 очередь; дробовик 3d6 залп 2 2d6; граната 4d6",
+            "Торвальд": "меч 2d6; *кинжал 2d6; лук 2d6",
+            "Мира": "винтовка 3d6",
+        },
+        {
+            "Орк 1": "топор 2d6",
+            "Орк 2": "топор 2d6",
+            "Шаман": "посох 1d6 ближнее",
+            "Тролль": "дубина 4d6",
+            "Гоблин": "арбалет 2d6",
+            "Капитан Рейес": "револьвер 2d6",
+        },
+        {"ящики": "half", "машина": "half", "стена": "full", "колонна": "full"},
+    ),
+    (
+        {"Хельга": "секира 2d6; *кинжал 2d6; лук 2d6", "Эйнар": "меч 2d6"},
+        {"Упырь": "когти 2d6", "Некромант": "посох 2d6 ближнее", **{f"Скелет {n}": "когти 2d6" for n in (1, 2, 3)}},
+        {"колонна": "full"},
+    ),
+    (
+        {"Рэй": "автомат 2d6 очередь; катана 2d6; граната 2d6", "Юки": "пистолет 2d6"},
+        {"Громила": "бита 2d6", "Снайпер": "винтовка 2d6", "Дрон 1": "когти 2d6", "Дрон 2": "когти 2d6"},
+        {"машина": "half", "бетонный блок": "full"},
+    ),
+    (
+        {"Джек": "кольт 2d6 дальнее; *наган 2d6 дальнее; дробовик 2d6 залп 2 2d6", "Молли": "нож 2d6"},
+        {"Шериф": "винчестер 2d6 дальнее", "Гарсия": "мачете 2d6", "Бандит 1": "нож 2d6", "Бандит 2": "нож 2d6"},
+        {"стойка": "full", "стол": "half"},
+    ),
+    (
+        {"Орлова": "огнемёт 2d6 зона; бластер 2d6; вибронож 2d6 ближнее", "Чен": "пистолет 2d6"},
+        {"Матка": "когти 2d6", "Жук 1": "когти 2d6", "Жук 2": "когти 2d6"},
+        {"переборка": "full"},
+    ),
+]
+
+
+def fighter(name, arms, **fields):
+    offhand = arms.partition("*")[2].partition(" ")[0] or None
+    return TacticalFighter.parse(
+        {"name": name, "hp": 10, "weapons": arms.replace("*", ""), "offhand": offhand} | fields
+    )
 
 
 def speaker(actor, **options):
-    rows = [{"name": name, "side": "Отряд", "defense": 5, "weapons": arms} for name, arms in PLAYERS.items()]
-    rows += [
-        {"name": name, "side": "Банда", "npc": True, "difficulty": 9, "weapons": arms} for name, arms in NPCS.items()
-    ]
-    rows[1]["offhand"] = "кинжал"
-    fighters = {row["name"]: TacticalFighter.parse({"hp": 10, **row}) for row in rows}
-    covers = {"ящики": "half", "машина": "half", "стена": "full", "колонна": "full"}
+    players, npcs, covers = next(setting for setting in SETTINGS if actor in setting[0] | setting[1])
+    fighters = {name: fighter(name, arms, side="Отряд", defense=5) for name, arms in players.items()}
+    fighters |= {name: fighter(name, arms, side="Банда", npc=True, difficulty=9) for name, arms in npcs.items()}
     return Speaker(fighters[actor], fighters, Roster(fighters.values()), TacticalOptions(covers=covers, **options))
 
 

@@ -75,6 +75,7 @@ class Step:
     by_reaction: bool = False
     amount: int | None = None  # distances moved, or reactions spent
     heading: Literal["forward", "back", "elsewhere"] | None = None  # elsewhere: to a place that is not on the line
+    position: int | None = None  # where a move heads, if it names no fighter
     run_up: bool = False
     cover: str | None = None  # a grade, a key of the option `covers`, or the word used
     gist: str = ""  # of a step for the GM: its words, less their spelling and punctuation

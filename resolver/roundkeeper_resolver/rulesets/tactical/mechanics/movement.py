@@ -19,7 +19,8 @@ def move(act: Act) -> None:
     allowed = (SPRINT if sprints else FREE_MOVE) - actor.distance_moved
     direction, gap = _course(act)
     wanted = step.amount or (allowed if sprints else 1)
-    wanted = wanted if gap is None else min(wanted, gap)
+    if gap is not None:
+        wanted = min(wanted, gap) if step.position is None else gap
     if wanted == 0:
         act.result = "no_effect"
         return
@@ -145,6 +146,8 @@ def _course(act: Act) -> tuple[int, int | None]:
 
 def _goal(act: Act) -> int | None:
     """T4: a move with no direction heads for the next attack's target."""
+    if act.step.position is not None:
+        return act.step.position
     fighters = act.battle.fighters
     attack = next((later.step for later in act.actor.acts[act.number :] if later.step.action in HOSTILE), None)
     names = act.step.targets or ((*attack.targets, *attack.fallbacks) if attack else ())

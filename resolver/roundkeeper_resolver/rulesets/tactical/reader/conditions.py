@@ -18,9 +18,15 @@ class Condition:
 
 
 def is_condition(clause: Clause, following: Clause | None, last: Step | None) -> bool:
-    bare_fall = last is not None and len(clause.tokens) == 1 and clause.tokens[0].is_("3per") and clause.has("fallen")
+    bare_fall = last is not None and _is_a_bare_fall(clause)
     waits_for = clause.has("wait") and following is not None and following.says("пока", "когда")
     return clause.opens_with("if") or bare_fall or waits_for
+
+
+def _is_a_bare_fall(clause: Clause) -> bool:
+    """«Упадёт раньше — тогда в Гоблина»."""
+    verb, *rest = clause.tokens
+    return verb.is_("3per") and "fallen" in verb.cues and all(token.key in ("раньше", "он", "она") for token in rest)
 
 
 def open_condition(clause: Clause, following: Clause | None, draft: Draft) -> Condition | None:

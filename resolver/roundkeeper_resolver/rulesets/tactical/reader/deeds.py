@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from roundkeeper_resolver.rulesets.tactical.reader import fighting, moving, others
+from roundkeeper_resolver.reading.lexicon import RELATIONS
+from roundkeeper_resolver.rulesets.tactical.reader import fighting, manoeuvres, moving, others
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import DEEDS, Clause
 from roundkeeper_resolver.rulesets.tactical.reader.draft import Draft
+from roundkeeper_resolver.rulesets.tactical.reader.leftovers import says_more
 from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, reactions_spent
-from roundkeeper_resolver.rulesets.tactical.reader.tokens import Token
 from roundkeeper_resolver.rulesets.tactical.steps import CHECKED, COST_AN_ACTION, FOR_THE_GM, HOSTILE, Fault, Step
 
 # The first that takes a clause reads it.
@@ -17,12 +18,13 @@ _READERS = (
     others.unjam,
     others.soften,
     others.coordinate,
-    fighting.manoeuvre,
+    manoeuvres.manoeuvre,
     fighting.suppress,
     fighting.attack,
     others.spell,
     others.aim,
     others.pass_turn,
+    moving.move_to_position,
     moving.cover,
     moving.move,
     others.swap,
@@ -30,7 +32,17 @@ _READERS = (
 
 
 def said_outright(clause: Clause, context: Context) -> Said | None:
+    if _is_done_by_a_helper(clause):
+        return Said([Step("special", context.aim(clause).targets)], everything=True)
     return next(filter(None, (reader(clause, context) for reader in _READERS)), None)
+
+
+def _is_done_by_a_helper(clause: Clause) -> bool:
+    """«Турель стреляет», «мой волк кусает». «Девушка стреляет» is the actor."""
+    verb = next((token for token in clause.verbs if token.is_("3per")), None)
+    subjects = [token for token in clause.strange_nouns if verb and token.start < verb.start and not token.preposition]
+    owned = clause.says("мой", "моя", "мои")
+    return any(token.is_("nomn") and (owned or token.is_("inan") or token.lemma in RELATIONS) for token in subjects)
 
 
 def said_with_no_verb(clause: Clause, draft: Draft, *, names_suffice: bool) -> Said | None:
@@ -40,13 +52,16 @@ def said_with_no_verb(clause: Clause, draft: Draft, *, names_suffice: bool) -> S
     context, last = draft.context, draft.last_in_sentence(clause)
     before = last if last and last.action in HOSTILE else None
     aim, pointed = context.aim(clause), any(token.preposition for token in clause.names)
-    if not before and (clause.verbs or not (pointed or names_suffice or clause.weapons or clause.says("цель"))):
+    labelled = clause.says("цель") or clause.has("reaction")
+    if not before and (clause.verbs or not (pointed or names_suffice or clause.weapons or labelled)):
         return None
     at_enemies = aim.fault or (aim.targets and all(map(context.speaker.is_enemy, aim.targets)))
     if not (at_enemies or (aim and pointed) or (before and clause.has("again"))):
         return None
     if any(token.preposition in (None, "в", "по", "на") for token in clause.strange_nouns):
         return None
+    if before and clause.opens_with_a_subject and not (clause.weapons or clause.has("reaction")):
+        return Said([Step("special", aim.targets)])  # «…, шаман потом» may be a second attack, or a plan
     said = fighting.attack(replace(clause, cues=clause.cues | {"strike"}), context)
     if said and before and not clause.weapons:
         return replace(said, steps=[replace(step, action=before.action, kind=before.kind) for step in said.steps])
@@ -58,27 +73,9 @@ def steps_of(said: Said, clause: Clause, draft: Draft) -> list[Step]:
     opens_with_a_place = clause.tokens[0].key == "после" and steps and steps[0].action != "go_after"
     if opens_with_a_place and (after := draft.context.aim(clause, ("после",))):
         steps.insert(0, Step("go_after", after.targets[:1], fault=after.fault))
-    if not said.everything and ((clause.cues & DEEDS) - said.explained or _says_more(clause, steps)):
+    if not said.everything and ((clause.cues & DEEDS) - said.explained or says_more(clause, steps, draft.context)):
         steps.append(Step("special"))
     return steps
-
-
-def _says_more(clause: Clause, steps: list[Step]) -> bool:
-    """It has a verb, or a thing as an object, that no step accounts for."""
-    any_verb_will_do = any(step.action in ("unjam", "burst", "volley", "cover") for step in steps)
-    if clause.strange_verbs and not any_verb_will_do:
-        return True
-    used = {word for step in steps for word in (step.cover, step.weapon, step.fault.word if step.fault else None)}
-    objects = [
-        token for token in clause.strange_nouns if _is_object(token) and used.isdisjoint((token.key, token.lemma))
-    ]
-    takes_one = any(step.action == "disarm" for step in steps) and not clause.weapons and not clause.has("arm")
-    return len(objects) > takes_one
-
-
-def _is_object(token: Token) -> bool:
-    owned = token.follows is not None and token.may_be("gent")
-    return token.preposition is None and not (token.cover or owned or token.may_be("anim") or token.is_("ablt"))
 
 
 def _aimed(step: Step, draft: Draft) -> Step:
@@ -98,5 +95,7 @@ def _paid(step: Step, clause: Clause) -> Step:
     if not paid_for or not clause.has("reaction") or clause.has("action", "aim"):
         return step
     extras = max(len(step.targets) - 1, 0) + (step.hand == "both")
-    other_use = step.action == "coordinate" or extras >= (reactions_spent(clause) or 1)
+    if step.action == "coordinate":  # «реакция Лине» is what is given, and not what pays
+        return replace(step, by_reaction=clause.tokens[0].key == "реакцией")
+    other_use = extras >= (reactions_spent(clause) or 1)
     return replace(step, by_reaction=clause.tokens[0].key in ("реакцией", "реакция") or not other_use)

@@ -21,14 +21,13 @@ class Draft:
         places = reversed(range(len(self.steps)))
         return next((place for place in places if self.steps[place].action in HOSTILE), None)
 
-    def add(self, steps: list[Step], clause: Clause, start: int | None = None) -> None:
-        """`start` is where their words begin, if that is before the clause."""
+    def add(self, steps: list[Step], clause: Clause) -> None:
         first, end = clause.span
         for step in steps:
-            step = self.sourced(step, first if start is None else start, end)
+            step = self.sourced(step, first, end)
             close = self.last_in_sentence(clause) is not None
             if self.steps and (both := joined(self.steps[-1], step, same_sentence=close)):
-                self.steps[-1] = self.sourced(both, start_of(self.steps[-1]), end)
+                self.steps[-1] = self.sourced(replace(both, source=self.steps[-1].source), first, end)
             else:
                 self.steps.append(step)
             self._sentence = clause.sentence
@@ -39,8 +38,7 @@ class Draft:
         self.add([Step("special", self.context.aim(clause).targets)], clause)
 
     def sourced(self, step: Step, start: int, end: int) -> Step:
+        """The step keeps the words that it has, which may come later in the text than these."""
+        first, last = step.source.span or (start, end)
+        start, end = min(start, first), max(end, last)
         return replace(step, source=Source(self.text[start:end], (start, end)))
-
-
-def start_of(step: Step) -> int:
-    return step.source.span[0] if step.source.span else 0

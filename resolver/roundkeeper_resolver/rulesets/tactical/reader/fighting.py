@@ -1,18 +1,23 @@
-"""Clauses that attack, or lay hands on someone. Each function gives None for a clause that is not its own."""
+"""Clauses that attack. Each function gives None for a clause that is not its own."""
 
 from dataclasses import replace
 
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, MOVING, Clause
-from roundkeeper_resolver.rulesets.tactical.reader.lexicon import things
-from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, distance_in, reactions_spent
+from roundkeeper_resolver.rulesets.tactical.reader.meaning import (
+    LIGHT_DEEDS,
+    Context,
+    Said,
+    distance_in,
+    reactions_spent,
+)
 from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, stranger
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Token
 from roundkeeper_resolver.rulesets.tactical.sheet.arms import Kind
 from roundkeeper_resolver.rulesets.tactical.steps import MOST_STEPS, Action, Step
 
 _BARE_HANDED = frozenset({"ногой", "головой", "лбом", "коленом", "плечом", "зубами", "корпусом"})
+_VANTAGES = ("окно", "угол", "куст", "тень", "темнота", "засада", "дверь", "проем", "окоп", "положение")
 _WITH_BOTH = ("обоими", "обеими", "парным", "парная", "парный", "парную")
-_LIGHT_DEEDS = frozenset({"draw", "discharge"})  # «беру в захват», «пускаю реакцию на…»
 
 
 def juggle(clause: Clause, context: Context) -> Said | None:
@@ -27,54 +32,6 @@ def juggle(clause: Clause, context: Context) -> Said | None:
     return None
 
 
-def manoeuvre(clause: Clause, context: Context) -> Said | None:
-    action = _manoeuvre_action(clause, context)
-    if action is None or clause.strange_verbs:
-        return None
-    aim = context.aim(clause, (*AT, "у", "с")) or Aim(fault=stranger(clause, context.speaker))
-    if action == "disarm" and not aim and clause.names:
-        aim = Aim(tuple(name for token in clause.names if token.mention for name in token.mention.candidates)[:1])
-    if not aim and clause.strange_nouns:
-        return None
-    explained = {"grapple", "seize", "disarm", "snatch", "unbalance", "knock", "fell", "strike", *_LIGHT_DEEDS}
-    return Said([Step(action, aim.targets, aim.fallbacks, fault=aim.fault)], explained)
-
-
-def _manoeuvre_action(clause: Clause, context: Context) -> Action | None:
-    if clause.has("grapple"):
-        return (
-            None
-            if clause.says("захвате") or any(token.preposition == "из" for token in clause.with_cue("grapple"))
-            else "grapple"
-        )
-    if clause.has("disarm") or (clause.has("snatch") and _takes_a_weapon(clause, context)):
-        return "disarm"
-    if clause.has("unbalance") or (clause.has("knock", "fell") and clause.has("ground") and not clause.strange_nouns):
-        return "unbalance"
-    of_next_target = len(clause.tokens) == 1 and context.attack_follows  # «хватаю и бью Орка»
-    if (
-        of_next_target or any(token.preposition in (None, "в", "во") for token in _people(clause))
-    ) and not clause.weapons:
-        if clause.has("seize") and all(token.preposition == "за" for token in clause.strange_nouns):
-            return "grapple"
-        if clause.has("knock") and not clause.strange_nouns:
-            return "unbalance"
-    return None
-
-
-def _people(clause: Clause) -> list[Token]:
-    return [token for token in clause.tokens if token.mention or token.pronoun]
-
-
-def _takes_a_weapon(clause: Clause, context: Context) -> bool:
-    """«Выхватываю нож» draws one's own; «выхватываю нож у Орка» and «выбиваю нож» take another's."""
-    owners = [name for token in clause.names if token.mention for name in token.mention.candidates[:1]]
-    owners = owners or list(context.named[:1])
-    theirs = things(tuple(weapon.name for name in owners for weapon in context.speaker.fighters[name].weapons))
-    armed = clause.weapons or clause.has("arm") or any(theirs.named(token.key) for token in clause.strange_nouns)
-    return bool(armed) and (bool(_people(clause)) or not clause.has("draw"))
-
-
 def suppress(clause: Clause, context: Context) -> Said | None:
     pins = clause.has("pin") and (clause.has("shoot", "burst") or bool(clause.weapons))
     holds = clause.says("держу", "держит", "держат") and clause.says("огнем")
@@ -87,6 +44,15 @@ def suppress(clause: Clause, context: Context) -> Said | None:
     return Said([step], {"suppress", "pin", *ATTACKING})
 
 
+def keep_down(clause: Clause, context: Context) -> Said | None:
+    """«Не даю Орку поднять головы»."""
+    head_down = clause.says("высунуться") or (clause.says("поднять") and clause.says("головы", "голову"))
+    aim = context.aim(replace(clause, tokens=clause.names))
+    if not (clause.has("give") and head_down and aim):
+        return None
+    return Said([Step("suppress", aim.targets, fault=aim.fault)], everything=True)
+
+
 def attack(clause: Clause, context: Context) -> Said | None:
     fires_back = any(token.lemma == "отстреливаться" for token in clause.verbs)
     aim = context.aim(clause, (*AT, "к", "ко") if clause.has("throw") else (*AT, "от") if fires_back else AT)
@@ -95,7 +61,7 @@ def attack(clause: Clause, context: Context) -> Said | None:
     aim = aim or Aim(fault=stranger(clause, context.speaker))
     objects = [token for token in clause.strange_nouns if not _is_tool(token) and not token.may_be("anim")]
     thrown = clause.has("throw") and not clause.has("strike", "shoot", "cut")
-    if thrown and not clause.weapons and (objects or not (aim or _people(clause) or context.named)):
+    if thrown and not clause.weapons and (objects or not (aim or clause.people or context.named)):
         return None
     at_a_thing = any(token.preposition in AT for token in objects) or (
         thrown and (objects or any(token.cover for token in clause.tokens))
@@ -108,12 +74,14 @@ def attack(clause: Clause, context: Context) -> Said | None:
     before = [Step("move", amount=distance_in(clause), run_up=True)] if clause.has("run_up") else []
     before += [Step("aim", amount=reactions_spent(clause))] if clause.has("aim") else []
     # «Иду в атаку» is one deed, and «стреляю на бегу» may hide a second.
-    explained = {*ATTACKING, *_LIGHT_DEEDS, "run_up", "aim", "lessen", *(MOVING if clause.says("атаку") else ())}
+    explained = {*ATTACKING, *LIGHT_DEEDS, "run_up", "aim", "lessen", *(MOVING if clause.says("атаку") else ())}
     return Said([*before, *_repeated(step, clause)], explained)
 
 
 def _repeated(step: Step, clause: Clause) -> list[Step]:
-    """«Дважды», «два выстрела», «действием и реакцией»."""
+    """«По очереди», «дважды», «два выстрела», «действием и реакцией»."""
+    if len(step.targets) > 1 and clause.has("singly"):
+        return [replace(step, targets=(target,)) for target in step.targets]
     if len(step.targets) > 1 or step.hand or clause.has("aim"):
         return [step]
     if clause.says("действием") and clause.says("реакцией"):
@@ -128,7 +96,9 @@ def _is_attack(clause: Clause, context: Context, aim: Aim) -> bool:
         return any(token.is_("ablt") for token in clause.with_cue("burst", "volley")) and bool(aim.targets)
     if clause.has("spell"):
         return any(context.speaker.actor.weapon(token.weapon or "") for token in clause.weapons)
-    if any(not token.cues & {*ATTACKING, "light", "aim", "run_up", "draw", "move"} for token in clause.verbs):
+    if any(
+        not token.cues & {*ATTACKING, "receive", "light", "aim", "run_up", "draw", "move"} for token in clause.verbs
+    ):
         return False
     if clause.has("move") and clause.verbs and not clause.says("атаку") and not clause.has("run_up"):
         return False
@@ -163,6 +133,7 @@ def _weapon(clause: Clause) -> str | None:
         if token.weapon and not describes:
             return token.weapon
     shot_from = [token for token in clause.strange_nouns if token.preposition == "из" and not token.cover]
+    shot_from = [token for token in shot_from if token.lemma not in _VANTAGES]
     return next((token.lemma for token in clause.tokens if _is_tool(token) or token in shot_from), None)
 
 

@@ -7,31 +7,49 @@ from importlib.resources import files
 
 from rapidfuzz.distance import OSA
 
+from roundkeeper_resolver.reading import lexicon as common
+from roundkeeper_resolver.reading.dialects import in_plain_russian
 from roundkeeper_resolver.reading.words import split_words
 from roundkeeper_resolver.russian.morphology import analyses, is_known
 from roundkeeper_resolver.russian.spelling import fold
 
+# The cues that also take a whole class of words from the lexicon of all rulesets.
+_COMMON = {
+    "pass": common.PASS_VERBS | common.PASS_NOUNS,
+    "wait": common.WAITING,
+    "if": common.CONDITIONS,
+    "fallen": common.KILLS,
+    "light": common.MODAL - {"стать", "думать"},
+    "plain": common.BODY - {"труп"},
+    "unreal": (common.NOT_DOING | common.CANCELLING) - {"мочь", "надеяться", "забывать"},
+    "judgement": common.JUDGEMENTS - {"можно"},
+    "greeting": common.GREETINGS - {"ты", "вы", "здоровье"},
+}
 # A word that is in no dictionary, and one slip away from just one of these, is read as it.
 _OFTEN_MISTYPED = """
-    стреляю стреляет атакую атакует прицеливаюсь пропускаю очередь укрытие занимаю реакцией реакции реакцию смягчаю
-    координирую подавление подбегаю отступаю смещаюсь прячусь выстрел дистанцию дистанции передаю захват бросаю
+    прицеливаюсь очередь укрытие занимаю реакцией реакции реакцию смягчаю координирую подавление подбегаю отступаю
+    смещаюсь прячусь дистанцию дистанции передаю захват бросаю
 """.split()  # noqa: SIM905
+_SHORTEST_SLIP = 5
 _UNLIKELY = 0.01
 
 
 @cache
 def _cues_by_lemma() -> dict[str, set[str]]:
+    own = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
     cues: dict[str, set[str]] = {}
-    for cue, words in tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8")).items():
-        for word in words.split():
+    for cue, words in [*((cue, words.split()) for cue, words in own.items()), *_COMMON.items()]:
+        for word in words:
             cues.setdefault(word, set()).add(cue)
     return cues
 
 
 @lru_cache(maxsize=20_000)
 def mended(key: str) -> str:
-    if len(key) < 5 or is_known(key) or cues_of(key):
+    if len(key) < _SHORTEST_SLIP or is_known(key) or cues_of(key):
         return key
+    if cues_of(plain := in_plain_russian(key)):
+        return plain
     close = [word for word in _OFTEN_MISTYPED if OSA.distance(key, word, score_cutoff=1) <= 1]
     return close[0] if len(close) == 1 else key
 

@@ -10,6 +10,7 @@ from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker
 from roundkeeper_resolver.rulesets.tactical.steps import ALL, Step
 
 METRES_IN_A_DISTANCE = 10
+LIGHT_DEEDS = frozenset({"draw", "discharge"})  # «беру в захват», «пускаю реакцию на…»
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ def reactions_spent(clause: Clause) -> int | None:
         if "reaction" in token.cues or token.lemma in ("кость", "куб", "кубик", "раз"):
             before = clause.tokens[max(place - 2, 0) : place]
             count = next((other.count for other in before if other.count), count)
-            if not count and (any("all" in other.cues for other in before) or token.key in ("реакции", "реакциями")):
-                count = ALL if token.key != "реакции" or clause.has("all") else None
+            several = token.key == "реакциями" or (token.key == "реакции" and not token.preposition)
+            count = count or (ALL if several or any("all" in other.cues for other in before) else None)
+    if clause.says("остальное", "остаток", "оставшееся"):
+        count = count or ALL
     digits = [token.count for token in clause.tokens if token.key.isdecimal()]
     count = count or (2 if clause.has("twice") else digits[0] if len(digits) == 1 and not clause.names else None)
     return None if count == 1 else count

@@ -19,7 +19,9 @@ def cover(clause: Clause, context: Context) -> Said | None:
     behind = [token for token in places if _shelters(token, clause)]
     left = any(token.preposition in (None, "из", "из-за") for token in places)
     if clause.has("leave") and left and not behind:
-        onward = move(clause, context) if clause.names or clause.has("distance", "metre", "forward") else None
+        onward = (
+            move(clause, context, by_cover=True) if clause.names or clause.has("distance", "metre", "forward") else None
+        )
         return Said([Step("leave_cover"), *(onward.steps if onward else [])], _EXPLAINED)
     word = _cover_word(clause, behind or places)
     if clause.has("occupy") and (behind or all(token.cover or "shelter" in token.cues for token in places)):
@@ -29,15 +31,30 @@ def cover(clause: Clause, context: Context) -> Said | None:
     if not (hides or goes or (clause.has("shelter") and not clause.verbs and not _only_left(places))):
         return None
     far = clause.has("sprint", "distance", "metre") or any(token.preposition in ("к", "ко") for token in clause.names)
-    way = move(clause, context, to_cover=True) if far else None
+    way = move(clause, context, by_cover=True) if far else None
     taken = [Step("take_cover")] if _spends_action(clause) and not (way and way.steps[0].action == "sprint") else []
     return Said([*(way.steps if way else []), Step("cover", cover=word), *taken], _EXPLAINED)
 
 
-def move(clause: Clause, context: Context, *, to_cover: bool = False) -> Said | None:
+def move_to_position(clause: Clause, context: Context) -> Said | None:
+    """«Перехожу на позицию 3», as the summary numbers them."""
+    here = context.speaker.actor.position
+    numbers = [token for token in clause.tokens if token.ordinal or token.key.isdecimal()]
+    if here is None or not clause.says("позицию") or len(numbers) != 1 or clause.strange_verbs or clause.names:
+        return None
+    if not clause.has(*MOVING) or len(clause.strange_nouns) > 1 or clause.has("shelter", "hide"):
+        return None
+    there = (numbers[0].ordinal or numbers[0].count or 0) * (-1 if numbers[0].gap.endswith(("-", "−")) else 1)
+    sprints = clause.has("sprint", "double") or (_spends_action(clause) and abs(there - here) > 1)
+    return Said([Step("sprint" if sprints else "move", position=there)], everything=True)
+
+
+def move(clause: Clause, context: Context, *, by_cover: bool = False) -> Said | None:
+    """`by_cover`: the clause also enters or leaves a cover, so a place in it is not where the move heads."""
     distance = distance_in(clause)
-    bare = not clause.verbs and (distance or any(token.preposition in ("к", "ко") for token in clause.names))
-    if clause.strange_verbs or not (clause.has(*MOVING) or bare or to_cover):
+    headed = clause.says("назад", "вперед") or any(token.preposition in ("к", "ко") for token in clause.names)
+    bare = not clause.verbs and (distance or headed)
+    if clause.strange_verbs or not (clause.has(*MOVING) or bare or by_cover):
         return None
     if clause.has("rolls", "grapple") or (clause.weapons and clause.has("draw") and not clause.names):
         return None
@@ -49,12 +66,12 @@ def move(clause: Clause, context: Context, *, to_cover: bool = False) -> Said | 
         if _is_place(token) and token.preposition not in ("от", "из", "из-за", "с") and not token.follows
     ]
     # «Прыгаю через пропасть» and «разрываю цепь» are more than a move.
-    if not to_cover and any(token.preposition in (None, "через", "сквозь", "на", "в") for token in places):
+    if not by_cover and any(token.preposition in (None, "через", "сквозь", "на", "в") for token in places):
         return None
     aim = toward or away
     heading: Literal["forward", "back", "elsewhere"] | None = None
     if not toward:
-        heading = _heading(clause, fleeing=bool(away), has_place=bool(places) and not to_cover)
+        heading = _heading(clause, fleeing=bool(away), has_place=bool(places) and not by_cover)
     runs = (distance is None and clause.has("run")) or (distance or 0) > 1
     sprints = clause.has("sprint", "double") or (_spends_action(clause) and runs)
     step = Step(

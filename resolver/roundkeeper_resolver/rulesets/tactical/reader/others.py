@@ -1,11 +1,9 @@
 """The other clauses: weapons in hand, reactions, allies and the order of turns."""
 
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, MOVING, Clause
-from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context, Said, reactions_spent
+from roundkeeper_resolver.rulesets.tactical.reader.meaning import LIGHT_DEEDS, Context, Said, reactions_spent
 from roundkeeper_resolver.rulesets.tactical.reader.targets import AT, Aim, stranger
 from roundkeeper_resolver.rulesets.tactical.steps import Action, Step
-
-_LIGHT_DEEDS = {"draw", "discharge"}
 
 
 def place_in_order(clause: Clause, context: Context) -> Said | None:
@@ -64,11 +62,13 @@ def soften(clause: Clause, context: Context) -> Said | None:
         return None
     attackers = context.aim(clause, (None, "от")).targets
     step = Step("soften", attackers, amount=reactions_spent(clause))
-    return Said([step], {"soften", "lessen", *ATTACKING, *_LIGHT_DEEDS})
+    return Said([step], {"soften", "lessen", *ATTACKING, *LIGHT_DEEDS})
 
 
 def coordinate(clause: Clause, context: Context) -> Said | None:
-    gives = clause.has("give") and clause.says("реакцию") and not clause.has(*ATTACKING, "aim")
+    to_an_ally = not clause.verbs and any(token.ally and token.preposition is None for token in clause.names)
+    gives = (clause.has("give") or to_an_ally) and clause.says("реакцию", "реакция")
+    gives = gives and not clause.has(*ATTACKING, "aim")
     if not (clause.has("coordinate") or gives):
         return None
     aim = context.aim(clause, (*AT, "с", "со", "для")) or Aim(fault=stranger(clause, context.speaker))
@@ -76,9 +76,12 @@ def coordinate(clause: Clause, context: Context) -> Said | None:
 
 
 def aim(clause: Clause, context: Context) -> Said | None:
-    if not clause.has("aim") or clause.strange_verbs:
+    into_damage = clause.has("reaction") and any(
+        token.key == "урон" and token.preposition in ("в", "на") for token in clause.tokens
+    )
+    if not (clause.has("aim") or into_damage) or clause.strange_verbs:
         return None
-    return Said([Step("aim", context.aim(clause).targets, amount=reactions_spent(clause))], {"aim", *_LIGHT_DEEDS})
+    return Said([Step("aim", context.aim(clause).targets, amount=reactions_spent(clause))], {"aim", *LIGHT_DEEDS})
 
 
 def swap(clause: Clause, context: Context) -> Said | None:

@@ -63,7 +63,7 @@ def _one_move(first: Step, second: Step) -> Step | None:
         return None
     if first.targets and first.heading != "back" and second.heading == "back":
         return None
-    aimed = second if second.targets or not (first.targets or first.heading) else first
+    aimed = second if second.targets or not (first.targets or first.heading or first.position is not None) else first
     return replace(
         aimed,
         action="sprint" if sprints else "move",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from roundkeeper_resolver.reading.lexicon import BODY
 from roundkeeper_resolver.reading.names import Mention
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import Clause
 from roundkeeper_resolver.rulesets.tactical.reader.tokens import Speaker, Token
@@ -12,6 +13,7 @@ from roundkeeper_resolver.russian.declension import Case
 from roundkeeper_resolver.russian.morphology import is_known
 
 AT = (None, "в", "во", "по", "на", "против")
+_PAST = ("из-за", "из-под", "за", "над", "поверх", "через", "мимо")
 _CASES: dict[str | None, tuple[Case, ...]] = {
     **dict.fromkeys((None, "в", "во", "на"), ("acc",)),
     **dict.fromkeys(("по", "к", "ко"), ("dat",)),
@@ -83,10 +85,19 @@ def _is_object(clause: Clause, place: int, prepositions: Sequence[str | None]) -
         return None in prepositions
     if token.preposition == "из" and token.mention.plural:
         return None in prepositions
+    if token.preposition == "на" and token.ally and token.mention.cases <= {"dat", "loc"}:
+        return False  # «шаман на Лине»
     owner = token.follows
+    if owner and token.preposition is None and "gen" in token.mention.cases and _is_landmark(owner, token):
+        return False
     if owner and not owner.cues and not owner.weapon and token.preposition is None and "gen" in token.mention.cases:
         return owner.may_be("anim") or owner.is_("ablt")
     return token.preposition in prepositions and (token.preposition is not None or token.mention.cases != {"ins"})
+
+
+def _is_landmark(thing: Token, name: Token) -> bool:
+    """«Из-за спины Лины», «поверх головы Орка»."""
+    return thing.preposition in _PAST and (name.ally or thing.lemma in BODY)
 
 
 def _meant(token: Token, mention: Mention, clause: Clause, speaker: Speaker) -> Aim:

@@ -15,7 +15,7 @@ from roundkeeper_resolver.russian.spelling import fold
 
 PREPOSITIONS = frozenset(
     "в во на по к ко от ото из за у с со под над перед после до для без через сквозь мимо около возле против "  # noqa: SIM905
-    "несмотря кроме при между про о об из-за из-под вместо вокруг позади".split()
+    "несмотря кроме при между про о об из-за из-под вместо вокруг позади поверх".split()
 )
 _VERBAL = frozenset({"VERB", "INFN", "GRND"})
 _COUNTS = {"один": 1, "два": 2, "оба": 2, "пара": 2, "двое": 2, "три": 3, "трое": 3, "четыре": 4, "пять": 5}
@@ -58,6 +58,7 @@ class Token:
     preposition: str | None = None
     follows: "Token | None" = None  # the noun right before it: «щит Орка»
     mention: Mention | None = None
+    ally: bool = False  # the mention is of the speaker's side
     weapon: str | None = None
     grenade: bool = False
     cover: str | None = None
@@ -96,7 +97,8 @@ def tokenize(text: str, speaker: Speaker) -> list[Token]:
     while place < len(words):
         word, mention = words[place], mentions.get(place)
         if mention and (mention.sureness == "exact" or not cues_of(mended(word.key))):
-            tokens.append(Token(word.key, mention.start, mention.end, word.gap, mention=mention))
+            ally = not speaker.is_enemy(next(iter(mention.fits)))
+            tokens.append(Token(word.key, mention.start, mention.end, word.gap, mention=mention, ally=ally))
             place = mention.words.stop
             continue
         if word.key in ("за", "под") and word.gap in ("-", " ") and tokens and tokens[-1].key == "из":

@@ -1,10 +1,13 @@
 """A whole text as steps. What may be an action and is not understood becomes a step for the GM."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from roundkeeper_resolver.rulesets.tactical.reader import conditions, deeds
-from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, DEEDS, Clause, clauses_of
-from roundkeeper_resolver.rulesets.tactical.reader.draft import Draft, start_of
+from roundkeeper_resolver.rulesets.tactical.reader import conditions, corrections, deeds, fighting
+from roundkeeper_resolver.rulesets.tactical.reader.chronology import in_order_done
+from roundkeeper_resolver.rulesets.tactical.reader.clauses import ATTACKING, DEEDS, Clause
+from roundkeeper_resolver.rulesets.tactical.reader.cutting import pieces_of
+from roundkeeper_resolver.rulesets.tactical.reader.draft import Draft
+from roundkeeper_resolver.rulesets.tactical.reader.gluing import glued
 from roundkeeper_resolver.rulesets.tactical.reader.meaning import Context
 from roundkeeper_resolver.rulesets.tactical.reader.sequence import one_attack, tidied
 from roundkeeper_resolver.rulesets.tactical.reader.talk import is_harmless, is_talk
@@ -27,8 +30,13 @@ class Reading:
 
 def read_turn(text: str, speaker: Speaker) -> Reading:
     """`text` is plain, with no BBCode."""
-    clauses = clauses_of(text, tokenize(text, speaker), speaker) if text.strip() else []
+    pieces = pieces_of(text, tokenize(text, speaker), speaker) if text.strip() else []
+    clauses = in_order_done(glued(corrections.with_corrections_marked(pieces)))
     return _TurnReader(text, clauses, speaker).read() if clauses else Reading()
+
+
+def _span_of(clauses: list[Clause]) -> tuple[int, int]:
+    return min(clause.span[0] for clause in clauses), max(clause.span[1] for clause in clauses)
 
 
 class _TurnReader:
@@ -37,6 +45,9 @@ class _TurnReader:
         self.context = Context(speaker)
         self.draft = Draft(text, self.context)
         self.has_deeds = any(clause.has(*DEEDS) for clause in clauses)
+        # In an order to an NPC, and in a turn told with no «я», «он» is the actor.
+        told_as_i = any(token.verb and token.verb.has("1per") for clause in clauses for token in clause.tokens)
+        self.in_third_person = speaker.actor.npc or not told_as_i
         self.condition: conditions.Condition | None = None
         self.idle = self.says_more = False
 
@@ -54,7 +65,7 @@ class _TurnReader:
         steps = tidied(draft.steps, self.context.speaker)
         idle = self.idle and not steps
         if idle:
-            steps = [draft.sourced(Step("pass"), clauses[0].span[0], clauses[-1].span[1])]
+            steps = [draft.sourced(Step("pass"), *_span_of(clauses))]
         bare = not self.has_deeds and len(steps) == 1 and steps[0].action == "attack"
         adds = clauses[0].opens_with("also", "again") or "+" in clauses[0].lead
         return Reading(tuple(steps), idle, bare, adds, self.says_more)
@@ -63,14 +74,22 @@ class _TurnReader:
         draft, last = self.draft, self.draft.last_in_sentence(clause)
         if conditions.is_condition(clause, following, last):
             self.condition = conditions.open_condition(clause, following, draft)
+        elif clause.corrects and draft.steps:
+            self._correct(clause)
         elif last and last.action in FOR_THE_GM and self._goes_on_with(clause, last):
             draft.ask_the_gm(clause)
-        elif is_talk(clause, to_an_npc=self.context.speaker.actor.npc):
+        elif is_talk(clause, self.context.speaker.actor, in_third_person=self.in_third_person):
             self.says_more = True
         elif clause.has("spare") or clause.opens_with("or"):
             conditions.add_alternative(clause, following, draft)
         elif steps := self._steps_of(clause):
             self._add(steps, clause, last if last and last.action in ATTACKS else None)
+
+    def _correct(self, clause: Clause) -> None:
+        if not corrections.retarget(clause, self.draft):
+            steps = self._steps_of(clause)
+            corrections.take_back(steps, clause, self.draft)
+            self.draft.add(steps, clause)
 
     def _add(self, steps: list[Step], clause: Clause, attack: Step | None) -> None:
         draft = self.draft
@@ -78,7 +97,7 @@ class _TurnReader:
             conditions.add_under(self.condition, steps, clause, draft)
         elif attack and (both := one_attack(attack, steps[-1])) and self._retells(clause, attack, steps[-1]):
             draft.steps.pop()
-            draft.add([*steps[:-1], both], clause, start_of(attack))
+            draft.add([*steps[:-1], replace(both, source=attack.source)], clause)
         elif attack and clause.opens_with("purpose"):
             draft.add([Step("special", attack.targets)], clause)
         else:
@@ -87,7 +106,8 @@ class _TurnReader:
     def _goes_on_with(self, clause: Clause, last: Step) -> bool:
         grenade = last.action == "juggle" and clause.has("throw", "juggle")
         unjudged = self.condition is not None and not self.condition.about_a_fall
-        return grenade or unjudged or clause.opens_with("purpose", "aside_clause")
+        with_it = clause.says("им", "ею") and bool(clause.names)  # «поднимаю факел и тычу им в Орка»
+        return grenade or unjudged or with_it or clause.opens_with("purpose", "aside_clause")
 
     def _retells(self, clause: Clause, attack: Step, step: Step) -> bool:
         """The clause says more of the attack before it, and is not a second one."""
@@ -103,7 +123,7 @@ class _TurnReader:
     def _steps_of(self, clause: Clause) -> list[Step]:
         if clause.negated:
             return self._negated(clause)
-        names_suffice = not self.has_deeds or self.condition is not None
+        names_suffice = not self.has_deeds or self.condition is not None or clause.says("я", "сам", "сама")
         said = deeds.said_outright(clause, self.context)
         if said := said or deeds.said_with_no_verb(clause, self.draft, names_suffice=names_suffice):
             return deeds.steps_of(said, clause, self.draft)
@@ -114,6 +134,10 @@ class _TurnReader:
 
     def _negated(self, clause: Clause) -> list[Step]:
         """«Не двигаюсь» declares nothing, and «не даю Орку пройти» is for the GM."""
+        if said := fighting.keep_down(clause, self.context):
+            return deeds.steps_of(said, clause, self.draft)
+        if clause.has("touch"):
+            return []
         manner = bool(clause.verbs) and all(token.is_("GRND") for token in clause.verbs)
         if not manner and (clause.strange_verbs or (clause.names and not clause.has(*DEEDS)) or clause.has("give")):
             return [Step("special", self.context.aim(clause).targets)]

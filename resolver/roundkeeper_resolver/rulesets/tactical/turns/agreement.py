@@ -63,7 +63,8 @@ def _is_within(again: Step, step: Step) -> bool:
     if again.action in FOR_THE_GM or not same_deed:
         return again == step
     details = ("targets", "fallbacks", "weapon", "hand", "amount", "heading", "cover", "by_reaction", "only_if_fallen")
-    return all(getattr(again, name) in (None, (), False, getattr(step, name)) for name in details)
+    same_place = again.position in (None, step.position)
+    return same_place and all(getattr(again, name) in (None, (), False, getattr(step, name)) for name in details)
 
 
 def agrees(says: Step, steps: Sequence[Step]) -> bool:
