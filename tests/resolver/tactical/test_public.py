@@ -1,6 +1,8 @@
 """What players are told, and what they are not."""
 
-from tests.resolver.tactical.arena import HIT, NPC, play, post
+import pytest
+
+from tests.resolver.tactical.arena import HIT, NPC, play, post, rats
 
 SECRETS = {"hp": 7351, "difficulty": -4321, "soak": 1}
 SNIPER = {"name": "Снайпер", **NPC, "difficulty": 5, "hidden": True, "weapons": "винтовка 2d6", "initiative": 9}
@@ -20,10 +22,11 @@ def test_the_summary_tells_the_round_in_order_and_ends_with_the_state():
         Гоблин={"hp": 7},
     )
     assert played.summary.splitlines()[2:16] == [
-        "[b]Лина[/b] уходит за половинное укрытие и стреляет в Гоблина (пистолет). [b]Гоблин выбывает из боя.[/b] "
-        "Затем Лина стреляет в Тролля (пистолет). По Троллю — мимо.",
-        "[b]Орк[/b] движется к Торвальду (позиция 0) и бьёт Торвальда (топор). Торвальд теряет 5 хитов (защита ½).",
-        "[b]Торвальд[/b] пытается взять Орка в захват. Орк в захвате.",
+        "[b]Лина[/b] уходит за половинное укрытие и стреляет в Гоблина из пистолета. [b]Гоблин повержен.[/b] "
+        "Затем Лина стреляет в Тролля из пистолета. Промах.",
+        "[b]Орк[/b] приближается к Торвальду и атакует его топором. "
+        "Торвальд теряет 5 хитов: защита срезает урон вдвое.",
+        "[b]Торвальд[/b] пытается взять Орка в захват. Захват удаётся: Орка крепко держат.",
         "",
         "[b]Персонажи[/b]",
         "Лина — хиты 30/30, позиция 0, половинное укрытие, в руках пистолет",
@@ -94,3 +97,66 @@ def test_a_players_words_stay_private_and_a_weapons_name_stays_text():
     played = play(post("Торвальд", "Бью Орка и шепчу пароль", *HIT), Торвальд={"weapons": weapons})
     assert "пароль" not in told(played)
     assert "[noparse][url=x][/noparse]меч" in played.summary
+
+
+@pytest.mark.parametrize(
+    ("weapon", "words"),
+    [
+        ("Секира 2d6", "атакует Орка секирой."),
+        ("двуручный меч 2d6", "атакует Орка двуручным мечом."),
+        ("снайперская винтовка 2d6", "стреляет в Орка из снайперской винтовки."),
+        ("метательный нож 2d6", "бросает метательный нож в Орка."),
+        ("огненный шар 2d6 дальнее", "атакует Орка огненным шаром."),
+        ("посох огня 2d6 ближнее", "атакует Орка (посох огня)."),
+        ("Глок 2d6 дальнее", "стреляет в Орка (Глок)."),
+    ],
+)
+def test_a_weapon_is_declined_only_where_its_form_is_certain(weapon, words):
+    assert f"[b]Лина[/b] {words}" in play(post("Лина", "Атакую Орка", *HIT), Лина={"weapons": weapon}).summary
+
+
+def test_a_grenade_is_told_once_and_those_who_fall_together_are_told_together():
+    throw = post("Лина", "Кидаю гранату в крыс", *HIT)
+    summary = play(throw, more=rats(2, hp=1), Лина={"weapons": "пистолет 2d6; граната 2d6"}).summary
+    assert summary.splitlines()[2:4] == [
+        "[b]Лина[/b] бросает гранату в Крысу 1 и Крысу 2.",
+        "[b]Взрыв гранаты.[/b] [b]Крыса 1 и Крыса 2 падают и больше не встают.[/b]",
+    ]
+
+
+def test_a_players_last_wound_and_fall_are_one_sentence():
+    played = play(post("Орк", "Бью Лину", "2d6 4,5"), post("Лина", "Пас", "1d10 1 защита"), Лина={"hp": 9})
+    assert "топором. [b]Лина теряет 9 хитов и выбывает из боя.[/b]\n" in played.summary
+
+
+def test_the_gms_words_stand_in_for_a_special_action():
+    ruling = {"kind": "outcome", "actor": "Лина", "step": 1, "success": True, "text": "Люстра падает"}
+    assert "\n[b]Ход Лины.[/b] Люстра падает.\n" in play(post("Лина", "Рублю канат"), rulings=[ruling]).summary
+
+
+def test_whoever_left_is_mentioned_unless_they_were_hidden():
+    played = play(more=[SNIPER], rulings=[{"kind": "leave", "actor": name} for name in ("Орк", "Лина", "Снайпер")])
+    assert "Орк покидает бой.\nЛина покидает бой.\n" in played.summary
+    assert "Снайпер" not in told(played)
+
+
+def test_a_call_does_not_name_an_attacker_whom_this_round_reveals():
+    reveal = {"kind": "outcome", "actor": "Снайпер", "step": 2, "fields": {"hidden": False}}
+    played = play(post("Снайпер", "Стреляю в Лину и спотыкаюсь"), more=[SNIPER], rulings=[reveal])
+    assert not played.fighters["Снайпер"]["hidden"]
+    assert "Лина: нужен бросок защиты." in played.call
+    assert "Снайпер" not in played.call + played.reminder
+
+
+def test_a_call_does_not_tell_the_order_of_the_attacks():
+    played = play(post("Крысы", "Бьют Лину"), more=[rats(2)[0], rats(2, initiative=3)[1]])
+    assert "защиты от Крысы 1 и Крысы 2." in played.call
+
+
+def test_a_finding_that_tells_of_a_hidden_fighter_or_of_a_miss_is_kept_from_notifications():
+    gun = {"weapons": "автомат 2d6 очередь"}
+    jams = play(post("Лина", "Очередь по Орку, реакцией стреляю в Гоблина", "2d10 1,1"), Лина=gun)
+    was_jammed = play(post("Лина", "Стреляю в Орка"), Лина=gun | {"jammed": "автомат"})
+    assert jams.finding("weapon_jammed").secret
+    assert not was_jammed.finding("weapon_jammed").secret
+    assert play(post("Снайпер", "Стреляю"), more=[SNIPER]).finding("missing_target").secret

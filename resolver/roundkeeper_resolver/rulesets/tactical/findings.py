@@ -76,7 +76,7 @@ def _issue(act: Act, issue: Issue, turn: Turn, speaker: Speaker) -> Finding:
         act.step.source,
         key=(act.number, act.step, params.get("reason")),
         fixes=fixes_for(act, issue, speaker),
-        secret=issue.code in _GIVE_A_RESULT_AWAY,
+        secret=issue.code in _GIVE_A_RESULT_AWAY or (issue.code == "weapon_jammed" and not act.actor.start.jammed),
         **params,
     )
 

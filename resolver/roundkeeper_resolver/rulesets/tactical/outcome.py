@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from roundkeeper_resolver.records.outcomes import Declaration, Event, Finding, Outcome, PublicView, WaitingView
 from roundkeeper_resolver.records.rounds import Order
-from roundkeeper_resolver.records.rulings import Announce
+from roundkeeper_resolver.records.rulings import Announce, Leave
 from roundkeeper_resolver.rulesets.findings import flag
 from roundkeeper_resolver.rulesets.tactical.findings import about_turn, missing_roll
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle, Combatant
 from roundkeeper_resolver.rulesets.tactical.public import Audience
+from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter
 from roundkeeper_resolver.rulesets.tactical.steps import FOR_THE_GM, Step
-from roundkeeper_resolver.rulesets.tactical.turns.orders import Orders
+from roundkeeper_resolver.rulesets.tactical.story import story_of
+from roundkeeper_resolver.rulesets.tactical.turns.orders import Orders, TacticalScene
 from roundkeeper_resolver.rulesets.tactical.turns.table import Table
 from roundkeeper_resolver.rulesets.tactical.turns.turn import Turn
 from roundkeeper_resolver.rulesets.views import ending, name_forms
@@ -21,7 +23,9 @@ def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outco
     scene, fighters = table.scene, battle.fighters
     after = {name: fighter.now for name, fighter in fighters.items()}
     audience = Audience(after.values(), scene.options)
-    debts = {name: audience.debt(fighter) for name, fighter in fighters.items() if fighter.cup.debts}
+    # Until the summary is out, players know only the fighters whom they saw at the round's start.
+    so_far, departed = Audience(scene.fighters.values(), scene.options), _departed(scene)
+    debts = {name: so_far.debt(fighter) for name, fighter in fighters.items() if fighter.cup.debts}
     owed = {name: missing_roll(fighters[name], debt, scene.posts[name]) for name, debt in debts.items()}
     findings = [
         finding for name in fighters for finding in about_turn(fighters[name], turns[name], table.orders.speaker(name))
@@ -35,7 +39,10 @@ def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outco
     finished, winner = ending(after.values())
     return Outcome(
         declarations=[row for fighter in fighters.values() for row in _declarations(fighter)],
-        findings=[*findings, *owed.values(), *_unclear_announcements(next_turns, texts, next_orders)],
+        findings=[
+            finding if finding.actor in so_far.visible else finding.model_copy(update={"secret": True})
+            for finding in (*findings, *owed.values(), *_unclear_announcements(next_turns, texts, next_orders))
+        ],
         fighters=[fighter.as_json() for fighter in after.values()],
         waiting_for=[name for name in fighters if name in undeclared or name in debts],
         finished=finished,
@@ -46,17 +53,17 @@ def outcome_of(table: Table, turns: Mapping[str, Turn], battle: Battle) -> Outco
         must_settle=[owed[name].id for name, debt in debts.items() if debt.params["defenses"]],
         public=PublicView(
             round=scene.file.round,
-            names=name_forms(audience.visible.values()),
+            names=name_forms([*audience.visible.values(), *departed]),
             fighters=audience.fighters(),
-            events=audience.story(battle),
+            events=story_of(battle, audience, scene.file.round),
             rejected=list(_rejected(findings, audience)),
             sums=audience.sums(battle),
-            rulings=audience.rulings(scene.rulings),
+            rulings=audience.rulings(scene.rulings, departed),
             announced=audience.announced(next_turns),
             finished=finished,
             winner=winner,
         ),
-        waiting=_waiting(table, turns, list(undeclared), debts),
+        waiting=_waiting(scene.file.round, so_far, turns, list(undeclared), debts),
     )
 
 
@@ -104,12 +111,18 @@ def _unclear_announcements(
         yield flag("unclear_announcement", name, key=text, severity="warning", evidence=text)
 
 
-def _waiting(table: Table, turns: Mapping[str, Turn], undeclared: list[str], debts: Mapping[str, Event]) -> WaitingView:
-    """It is told from the round's start, since the round's results are not public yet."""
-    scene = table.scene
-    audience = Audience(scene.fighters.values(), scene.options)
+def _departed(scene: TacticalScene) -> list[TacticalFighter]:
+    """Those whom the GM took out of the fight, of the fighters whom players saw in the last round."""
+    names = {ruling.actor for ruling in scene.rulings if isinstance(ruling, Leave)} - scene.fighters.keys()
+    listed = map(TacticalFighter.parse, scene.file.fighters if names else ())
+    return list(Audience((each for each in listed if each.name in names), scene.options).visible.values())
+
+
+def _waiting(
+    number: int, audience: Audience, turns: Mapping[str, Turn], undeclared: list[str], debts: Mapping[str, Event]
+) -> WaitingView:
     return WaitingView(
-        round=scene.file.round,
+        round=number,
         names=name_forms(audience.visible.values()),
         awaited=[name for name in undeclared if name in audience.visible and not audience.visible[name].npc],
         debts=[debt for name, debt in debts.items() if name in audience.visible],

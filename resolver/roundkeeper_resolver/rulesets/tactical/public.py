@@ -5,34 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Event, TraceLine
-from roundkeeper_resolver.records.rulings import Join, Ruling
+from roundkeeper_resolver.records.rulings import Join, Leave, Ruling
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle, Combatant
 from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter
 from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
 from roundkeeper_resolver.rulesets.tactical.steps import HOSTILE, Step
 from roundkeeper_resolver.rulesets.views import public_rulings
 
-# What a fighter does, and the parameters of it that are public.
-_DEEDS: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(("pass", "aim", "soften", "leave_cover", "pinned", "held", "under_fire", "forfeit"), ()),
-    **dict.fromkeys(("swap", "unjam"), ("weapon",)),
-    **dict.fromkeys(("cover", "take_cover"), ("grade",)),
-    **dict.fromkeys(("suppress", "coordinate", "wasted"), ("targets",)),
-    "move": ("sprint", "back", "targets", "position"),
-    "attack": ("mode", "weapon", "targets"),
-    "manoeuvre": ("action", "targets"),
-    "entered": ("action", "targets", "success"),
-}
-# What comes of it. The event's actor is the one to whom it happens.
-_EFFECTS: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(("miss", "blocked", "dodged", "unhurt", "falls", "escaped", "awaits_roll"), ()),
-    **dict.fromkeys(("resists", "grappled", "unbalanced", "jam"), ()),
-    "told": ("text",),  # the GM's public words
-    "disarmed": ("weapon",),
-    "hurt": ("damage", "halvings"),
-}
-_NEED_A_TARGET = frozenset({"suppress", "coordinate", "wasted", "attack", "manoeuvre"})
-_FELT_WHOEVER_CAUSED_IT = frozenset({"hurt", "falls", "grappled", "unbalanced", "disarmed"})
 # What the GM's correction of a player's character may show.
 _OPEN_FIELDS = frozenset({"hp", "cover", "position", "jammed", "off_balance", "out"})
 _SUMS = frozenset({"check", "defense", "save", "damage", "tie"})
@@ -49,22 +28,6 @@ class Audience:
     def fighters(self) -> list[dict[str, Any]]:
         return [self._row(fighter) for fighter in self.visible.values()]
 
-    def story(self, battle: Battle) -> list[Event]:
-        """An event for each turn and explosion, which holds what happened in it. A hidden fighter's is `unseen`."""
-        parts: list[tuple[Event, list[dict[str, Any]]]] = []
-        for event in battle.story:
-            if event.code in ("turn", "blast"):
-                parts.append((event if event.actor in self.visible else Event(code="unseen"), []))
-            elif parts[-1][0].code != "unseen" or event.code in _FELT_WHOEVER_CAUSED_IT:
-                parts[-1][1].extend(self._told(event))
-        return [
-            Event(
-                code=opening.code, actor=opening.actor, params={"weapon": opening.params.get("weapon"), "events": told}
-            )
-            for opening, told in parts
-            if told
-        ]
-
     def sums(self, battle: Battle) -> list[TraceLine]:
         """A sum about an NPC gives its figures away, so sums are shown only together with those."""
         if not self.options.show_npc_figures:
@@ -78,13 +41,14 @@ class Audience:
             )
         ]
 
-    def rulings(self, rulings: Sequence[Ruling]) -> list[Event]:
-        """Of an NPC only its arrival is told: the GM's orders to it are no news, and their corrections are secret."""
+    def rulings(self, rulings: Sequence[Ruling], departed: Iterable[TacticalFighter]) -> list[Event]:
+        """Of an NPC only its arrival and departure are told: the GM's orders and corrections are not for players."""
         players = {name for name, fighter in self.visible.items() if not fighter.npc}
+        seen = {*self.visible, *(fighter.name for fighter in departed)}
         return [
             event
             for ruling in rulings
-            for event in public_rulings([ruling], self.visible if isinstance(ruling, Join) else players, _OPEN_FIELDS)
+            for event in public_rulings([ruling], seen if isinstance(ruling, Join | Leave) else players, _OPEN_FIELDS)
         ]
 
     def debt(self, fighter: Combatant) -> Event:
@@ -98,7 +62,7 @@ class Audience:
                 if debt.purpose != "defense"
             ],
             "defenses": attackers.total(),
-            "attackers": [name for name in attackers if name in self.visible],
+            "attackers": [name for name in self.visible if name in attackers],
             "unnamed": any(name not in self.visible for name in attackers),
         }
         return Event(code="rolls", actor=fighter.name, params=params)
@@ -120,20 +84,6 @@ class Audience:
             if fighter and fighter.npc and not fighter.out:
                 sure = (step for step in steps if not (step.fault or step.voided or step.only_if_fallen))
                 yield from ((name, step) for step in sure if step.action in HOSTILE)
-
-    def _told(self, event: Event) -> Iterator[dict[str, Any]]:
-        part, allowed = ("deed", _DEEDS) if event.code in _DEEDS else ("effect", _EFFECTS)
-        if event.code not in allowed or event.actor not in self.visible:
-            return
-        params = {key: event.params[key] for key in allowed[event.code]}
-        if "targets" in params:
-            params["targets"] = [name for name in params["targets"] if name in self.visible]
-        if event.code == "hurt" and not self.knows_figures_of(event.actor):
-            if event.params["falls"]:
-                return
-            params = {"damage": None, "halvings": []}  # the player's own dice would tell the soak
-        if event.code not in _NEED_A_TARGET or params["targets"]:
-            yield {"part": part, "code": event.code, "actor": event.actor, "params": params}
 
     def _row(self, fighter: TacticalFighter) -> dict[str, Any]:
         known = self.knows_figures_of(fighter.name)

@@ -52,7 +52,7 @@ def wound(battle: Battle, target: Combatant, points: int, halvings: Sequence[str
     before = target.now.hp
     target.set(hp=max(before - points, 0), out=target.now.out or points >= before)
     falls = 0 < before <= points
-    battle.tell("hurt" if points else "unhurt", target, damage=points, halvings=list(halvings), falls=falls)
+    battle.tell("hurt" if points else "unhurt", target, damage=points, halvings=list(halvings))
     if points:
         battle.trace("T8", "hp", target, before=before, after=target.now.hp)
     if falls:

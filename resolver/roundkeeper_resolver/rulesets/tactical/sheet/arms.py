@@ -10,14 +10,16 @@ _MELEE = """
     кувалда монтировка лом бензопила хлыст кнут нунчаки коготь когти клык клыки кулак кулаки клинок пика
     sword knife dagger axe hammer mace club spear halberd sabre saber rapier katana machete claws fangs fists blade
 """
-_RANGED = """
+_FIRED = """
     пистолет револьвер автомат винтовка карабин ружье дробовик обрез пулемет огнемет гранатомет ракетница базука пушка
-    мушкет аркебуза пищаль бластер лук арбалет самострел праща граната бомба динамит дротик сюрикен снайперка
-    метательный метательная метательное метательные
-    pistol revolver rifle carbine shotgun gun smg flamethrower launcher musket blaster bow crossbow sling grenade bomb
-    throwing
+    мушкет аркебуза пищаль бластер лук арбалет самострел праща снайперка
+    pistol revolver rifle carbine shotgun gun smg flamethrower launcher musket blaster bow crossbow sling
 """
-KINDS: dict[str, Kind] = {**dict.fromkeys(_MELEE.split(), "melee"), **dict.fromkeys(_RANGED.split(), "ranged")}
+_THROWN = """
+    граната бомба динамит дротик сюрикен метательный метательная метательное метательные grenade bomb throwing
+"""
+FIRED, THROWN = frozenset(_FIRED.split()), frozenset(_THROWN.split())
+KINDS: dict[str, Kind] = {**dict.fromkeys(_MELEE.split(), "melee"), **dict.fromkeys(FIRED | THROWN, "ranged")}
 GRENADES = frozenset({"граната", "grenade"})
 
 
