@@ -18,6 +18,7 @@ The steps, in order, for «Мщу за Жору, бью Клаву. Если д�
     claims       what the clause says is done: nothing | attack Клава | nothing | attack Вася
     bare_names   whether a name with no verb of its own is a target: Вася is
     discourse    the claims in groups: now, Клава; on a ten, Вася
+    narrative    the claims less those that only set the scene: «отталкиваю Петю», «Жора, брат»
     settling     one `statement.Statement` of each group, or a fault (`antecedents` finds the target of «бью её»)
 
 `lexicon` holds the classes of words that these steps tell apart.

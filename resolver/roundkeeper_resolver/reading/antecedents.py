@@ -9,6 +9,7 @@ from roundkeeper_resolver.reading.moods import (
     is_a_condition,
     is_about_earlier,
     is_about_later,
+    is_moot,
     subject_of,
     subject_term,
 )
@@ -33,6 +34,7 @@ def antecedent(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> Term | No
     if not any(cast.may_suit(term, claim.action) for term in found) and _only_one_suits(claim, clauses, cast):
         pointed_at = gender is not None or claim.clause.has({"твой", "ваш", "тебя", "тебе", "вас", "вам"})
         pointed_at |= claim.action != "pickup" and any(clause.has(lexicon.CALLS) for clause in before)
+        pointed_at |= _stands_alone(claim) and _one_is_named(clauses, cast)
         found = [term for clause in before if pointed_at for term in _spoken_of(clause)]
         found += [term for clause in before + after for term in _concerned(clause, claim, cast)]
         found = [term for term in found if cast.may_suit(term, claim.action)]
@@ -44,15 +46,32 @@ def antecedent(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> Term | No
 
 
 def _is_asserted(clause: Clause) -> bool:
-    if clause.has(lexicon.NEEDING) and clause.has(lexicon.WEAPONS) and not clause.has({"мне"}):
+    if clause.has(lexicon.NEEDING) and clause.has(lexicon.WEAPONS, {"он", "она", "оно"}) and not clause.has({"мне"}):
         return not clause.question  # «Свену меч уже не нужен»
-    elsewhen = is_a_condition(clause) or is_about_earlier(clause) or is_about_later(clause)
+    supposed = is_a_condition(clause) and not is_moot(clause)
+    recalled = clause.verb is not None and is_about_earlier(clause)
+    elsewhen = supposed or recalled or is_about_later(clause)
     return not (clause.question or elsewhen or clause.has({"не", "спасибо"}, lexicon.SPARING, lexicon.JUDGEMENTS))
 
 
 def _only_one_suits(claim: Claim, clauses: Sequence[Clause], cast: Cast) -> bool:
     names = {name for clause in clauses for term in clause.terms if term.mention for name in term.mention.fits}
     return sum(cast.suits(name, claim.action) for name in names) == 1
+
+
+def _stands_alone(claim: Claim) -> bool:
+    """«Атака», «подбор оружия»."""
+    terms = claim.clause.terms
+    return claim.head is terms[0] and len(terms) <= 2 and all(term.tagged("NOUN") for term in terms)
+
+
+def _one_is_named(clauses: Sequence[Clause], cast: Cast) -> bool:
+    """And not as one who is left, put off or called for: «ухожу от Клавы», «Клава подождёт», «Ульф, помоги»."""
+    if any(clause.has_tag("futr", "impr") or clause.has({"далеко"}) for clause in clauses):
+        return False
+    others = [each for clause in clauses for each in _fighters(clause)]
+    others = [each for each in others if each.term.mention and each.term.mention.name != cast.actor]
+    return len(others) == 1 and others[0].place.preposition not in ("от", "за")
 
 
 def _fighters(clause: Clause) -> Iterator[Object]:
@@ -88,8 +107,15 @@ def _concerned(clause: Clause, claim: Claim, cast: Cast) -> Iterator[Term]:
             concerned = _owns(each, clause)
         else:
             concerned = own and _is_faced(each, clause) and clause.span[1] <= claim.clause.span[0]
-        if concerned:
+        if concerned or (own and _is_labelled(each, clause, claim)):
             yield each.term
+
+
+def _is_labelled(fighter: Object, clause: Clause, claim: Claim) -> bool:
+    """An action word that stands alone says what the deed beside it is: «Иду танцевать с Клавой. Атака»."""
+    head = head_of(clause)
+    deed = head is not None and not head.tagged("past") and not head.among(lexicon.HARMLESS - lexicon.APPROACHING)
+    return _stands_alone(claim) and deed and fighter.place.preposition not in ("от", "за", "из")
 
 
 def _gains(ally: Object, clause: Clause, own: bool) -> bool:

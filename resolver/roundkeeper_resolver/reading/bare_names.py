@@ -7,9 +7,14 @@ from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import Claim, Force
 from roundkeeper_resolver.reading.targets import DIRECT, Aim, Cast
 from roundkeeper_resolver.reading.terms import Term
-from roundkeeper_resolver.russian.morphology import is_known
+from roundkeeper_resolver.russian.morphology import is_known, known_analyses
 
-_CRY = re.compile(r"(.)\1\1|([аеиоуыэюя])\2|(?:[щх]|[сц]ь|дж|иу|[ауы]м|[ыау]ц)$|^[^аеиоуыэюя]*$")
+_CRY = re.compile(
+    r"(.)\1\1|([аеиоуыэюя])\2|(..)\3.?$|^(?:бд|бз|вж|дз?ы|тыд|тыг|пыщ|кх|хд)|^[^аеиоуыэюя]*$"
+    r"|(?:[щх]|[сцт]ь|[ыя][кс]|ынь|дж|иу|[ауы]м|[ыау]ц|[аум]мс)$"
+)
+_SHORTEST_ROOT = 5
+_LONGEST_PREFIX = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +41,8 @@ def _force(claim: Claim, aim: Aim, setting: Setting, cast: Cast) -> Force | None
     listed = setting.bystander is not None and setting.bystander.agrees_with(aim.term) and len(clause.terms) <= 2
     if listed and (clause.added or not suits):  # «мщу за Свена и Фрейю»
         return None
-    if clause.added and setting.declared and (len(clause.terms) == 2 or aim.rank == DIRECT):
+    called = aim.case == "nom" and not (aim.object.named or aim.term.tagged("NUMB"))  # «Клава — трусиха и врунья»
+    if clause.added and setting.declared and not called and (len(clause.terms) == 2 or aim.rank == DIRECT):
         return "firm"
     if not aim.names:
         return _force_of_a_stranger(claim, aim, setting, cast)
@@ -79,8 +85,17 @@ def _may_be_someone(aim: Aim, exclaimed: bool, cast: Cast) -> bool:
     term = aim.term
     if cast.roster.also_called(term.key):
         return True
+    if len(term.key) < 3:
+        return False
     if is_known(term.key):
         described = term.tagged("anim", "ADJF") and (aim.case != "nom" or (not exclaimed and term.tagged("anim")))
     else:
-        described = not exclaimed and len(term.key) > 3 and not _CRY.search(term.key)
+        described = not exclaimed and len(term.key) > 3 and not (_CRY.search(term.key) or _is_a_compound(term.key))
     return described or (term.word.text.istitle() and len(term.key) > 3 and bool(cast.roster.resembling(term.key)))
+
+
+def _is_a_compound(key: str) -> bool:
+    """A thing that the dictionary lacks, but whose last root it has: «виброклинок», «плазмопушка»."""
+    cuts = range(3, min(_LONGEST_PREFIX, len(key) - _SHORTEST_ROOT) + 1)
+    roots = (known_analyses(key[cut:]) for cut in cuts)
+    return any(readings[0].has("NOUN", "inan") and not readings[0].proper for readings in roots if readings)

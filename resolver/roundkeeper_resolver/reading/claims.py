@@ -56,8 +56,10 @@ def claim_of(clause: Clause, inherited: Action | None, cast: Cast) -> Claim | No
         return _by_object(clause, head, objects, cast)
     aims = aims_of(objects, action, head, cast)
     if head.tagged("NOUN") and clause.verb is None and not _is_a_heading(clause, head, aims):
-        return Claim(clause, action, aims, "hint", head) if aims or is_plain(clause) else None
-    firm = (aims or head.among(_INSISTING)) and not _is_not_meant(clause, action, aims, cast)
+        return Claim(clause, action, aims, "hint", head) if aims or is_plain(clause) or _is_a_title(clause) else None
+    if action == "assist" and _is_a_jest(clause, aims, cast):
+        return Claim(clause, None, aims, "hint", head)
+    firm = aims or (head.among(_INSISTING) and not _is_for_show(clause, action))
     return Claim(clause, action, aims, "firm" if firm else "hint", head)
 
 
@@ -68,7 +70,7 @@ def head_of(clause: Clause) -> Term | None:
     if verb and (verb.lemma in lexicon.ACTIONS or (verb.among(lexicon.NOT_DOING) and not light)):
         return verb
     if verb and not light:
-        return next(filter(_tells_more_than_its_verb, clause.terms), verb)
+        return next(filter(_tells_more_than_its_verb, clause.terms), None) or _infinitive_after(verb, clause) or verb
     cancelling = clause.has(lexicon.CANCELLING)
     before = None
     for term in clause.terms:
@@ -87,6 +89,12 @@ def head_of(clause: Clause) -> Term | None:
 def _tells_more_than_its_verb(term: Term) -> bool:
     """«рвусь ДОБИТЬ Клаву», «жму на спуск, ЦЕЛЯСЬ в Клаву»."""
     return (term.tagged("INFN") and term.lemma in lexicon.ACTIONS) or (term.tagged("GRND") and term.lemma == "целиться")
+
+
+def _infinitive_after(verb: Term, clause: Clause) -> Term | None:
+    """«Изволю ОТШЛЁПАТЬ Клаву», but not «уговариваю Клаву сдаться»."""
+    after = next((after for term, after in pairwise(clause.terms) if term is verb), None)
+    return after if after and after.tagged("INFN") and not verb.tagged("past") else None
 
 
 def _is_light(verb: Term, clause: Clause) -> bool:
@@ -108,12 +116,15 @@ def _is_the_actor_as_subject(found: Object, cast: Cast) -> bool:
     return "nom" in mention.fits[cast.actor] and found.term.opens_sentence and mention.cases != {"nom"}
 
 
-def _is_not_meant(clause: Clause, action: Action, aims: Sequence[Aim], cast: Cast) -> bool:
-    """«Стреляю в воздух» is for show, «подбираю момент» an idiom, and «помогаю Клаве умереть» a jest."""
-    if not aims:
-        return clause.has({"момент", "время", "слово"} if action == "pickup" else lexicon.EMPTINESS)
+def _is_for_show(clause: Clause, action: Action) -> bool:
+    """«Стреляю в воздух», «подбираю момент»."""
+    return clause.has({"момент", "время", "слово"} if action == "pickup" else lexicon.EMPTINESS)
+
+
+def _is_a_jest(clause: Clause, aims: Sequence[Aim], cast: Cast) -> bool:
+    """«Помогаю Клаве умереть», where Клава is an enemy."""
     jests = any(term.tagged("INFN") and term.lemma not in lexicon.ACTIONS for term in clause.terms)
-    return action == "assist" and jests and all(aim.names and cast.may_suit(aim.term, "attack") for aim in aims)
+    return jests and bool(aims) and all(aim.names and cast.may_suit(aim.term, "attack") for aim in aims)
 
 
 def _at_the_subject(clause: Clause, objects: Sequence[Object], cast: Cast) -> Claim | None:
@@ -132,6 +143,7 @@ def _is_idle(clause: Clause) -> bool:
 def _is_denied(clause: Clause, head: Term) -> bool:
     return clause.has(lexicon.CANCELLING) or any(
         (term.key == "не" and (after is head or after.tagged("VERB", "INFN", "PRED")))
+        or (term.key == "не" and head.tagged("NOUN") and after.among(lexicon.NEEDING))
         or (term.lemma == "передумать" and after is head and head.tagged("INFN"))
         or (term.word.key == "no" and head.tagged("NOUN") and after.attached)
         or (term is head and (after.word.key == "nothing" or (head.tagged("NOUN") and after.key == "нет")))
@@ -141,7 +153,9 @@ def _is_denied(clause: Clause, head: Term) -> bool:
 
 def _denial(clause: Clause, head: Term, action: Action | None, objects: Sequence[Object], cast: Cast) -> Claim | None:
     idle = clause.has(lexicon.DOING) and (clause.has({"ничего", "ничто"}, lexicon.TURNS) or len(clause.terms) <= 3)
-    if action is None and (idle or (head.among(lexicon.CANCELLING) and clause.has({"раж", "бонус"}))):
+    waived = clause.has(lexicon.CANCELLING) and clause.has({"раж", "бонус"})
+    refused = clause.has(lexicon.REFUSING) and clause.has({"ход", "действие", "ходить"}) and not clause.has({"не"})
+    if action is None and (idle or waived or refused):
         return Claim(clause, "pass", force="hint", head=head)
     aims = aims_of([each.affirmed() for each in objects], action, head, cast)
     return Claim(clause, action, aims, "denied", head) if action or aims else None
@@ -149,6 +163,8 @@ def _denial(clause: Clause, head: Term, action: Action | None, objects: Sequence
 
 def _pass(clause: Clause, head: Term) -> Claim | None:
     """«Пропускаю ход» and «жду», but not «пропускаю удар» or «жду итогов»."""
+    if any(term.key in lexicon.AIMING and after.mention for term, after in pairwise(clause.terms)):
+        return None  # «воздержусь от удара по Клаве»
     for term in ungoverned(clause):
         an_object = "nom" not in term.cases if term.mention else term.tagged("NOUN", "INFN")
         spoken_to = term.tagged("anim") and "nom" in term.cases  # «я пас, ребята»
@@ -169,27 +185,57 @@ def _taking(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast) -
         return Claim(clause, None, owners, head=head)  # «снимаю скальп с Гуннара»
     if owners and not figurative:
         return Claim(clause, "pickup", owners, head=head)
-    takes_it = clause.has(lexicon.WEAPONS, {"то"}) or (head.lemma == "забирать" and clause.has({"его", "ее"}))
+    for_keeps = clause.terms[-1].key == "себе"
+    takes_it = (
+        clause.has(lexicon.WEAPONS, {"то"}) or for_keeps or (head.lemma == "забирать" and clause.has({"его", "ее"}))
+    )
     bare = Claim(clause, "pickup", force="hint", head=head) if takes_it else None
     return _by_object(clause, head, objects, cast) or bare
 
 
 def _by_object(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast) -> Claim | None:
     """A verb of no known action means what its object suggests: «шинкую Гуннара», «прикарманиваю меч Свена»."""
-    fetches = any(term.key == "за" and after.among(lexicon.WEAPONS) for term, after in pairwise(clause.terms))
-    if fetches and head.among(lexicon.APPROACHING) and (bodies := aims_of(objects, "pickup", head, cast)):
+    if (
+        _fetches_a_weapon(clause)
+        and head.among(lexicon.APPROACHING)
+        and (bodies := aims_of(objects, "pickup", head, cast))
+    ):
         return Claim(clause, "pickup", bodies, head=head)
     incidental = head.tagged("GRND", "past") and not head.among(lexicon.LIGHT) and not clause.has(lexicon.SIGHTS)
     if incidental or head.among(lexicon.HARMLESS):
         return None
     if head.tagged("VERB") and not head.among(lexicon.LIGHT) and clause.has_tag("INFN"):
         return None  # «уговариваю Гуннара сдаться»
+    objects = [each for each in objects if each.term.key != "себе"]
     aims = aims_of(objects, None, head, cast)
     if not any(aim.rank == DIRECT and aim.names for aim in aims) and (owners := _looted(clause, objects, cast)):
         return Claim(clause, "pickup", owners, head=head)
+    if not aims:
+        victims = _maimed(clause, objects, cast)
+        return Claim(clause, None, victims, "hint", head) if victims or _aims_a_weapon_at_him(clause) else None
     aims = tuple(aim for aim in aims if cast.may_suit(aim.term, "attack") or cast.may_suit(aim.term, "pickup"))
     firm = clause.has(lexicon.WEAPONS) or any(aim.object.named for aim in aims)
     return Claim(clause, None, aims, "firm" if firm else "hint", head) if aims else None
+
+
+def _fetches_a_weapon(clause: Clause) -> bool:
+    """«За мечом», «за его мечом»."""
+    terms = [term for term in clause.terms if term.key not in lexicon.PRONOUNS]
+    return any(term.key == "за" and after.among(lexicon.WEAPONS) for term, after in pairwise(terms))
+
+
+def _aims_a_weapon_at_him(clause: Clause) -> bool:
+    """«Кидаю в него нож»."""
+    at_him = any(term.key in lexicon.AIMING and after.key in lexicon.PRONOUNS for term, after in pairwise(clause.terms))
+    return at_him and clause.has(lexicon.WEAPONS)
+
+
+def _maimed(clause: Clause, objects: Sequence[Object], cast: Cast) -> tuple[Aim, ...]:
+    """The enemy of «выбиваю дух из Гуннара» or «спускаю шкуру с Гуннара»."""
+    sources = ("из", "с", "со") if clause.has(lexicon.BODY - {"глаз", "сторона"}) else ("из",)
+    named = (each for each in objects if each.place.preposition in sources and not each.place.owned)
+    aims = aims_of(named, "pickup", None, cast)
+    return tuple(aim for aim in aims if aim.names and cast.may_suit(aim.term, "attack"))
 
 
 def _looted(clause: Clause, objects: Sequence[Object], cast: Cast) -> tuple[Aim, ...]:
@@ -215,7 +261,14 @@ def _is_a_heading(clause: Clause, head: Term, aims: Sequence[Aim]) -> bool:
     """«Помощь Хельге» declares. «Помощь Хельги» beside an attack only explains a bonus."""
     if not head.among(lexicon.ASSIST_NOUNS):
         return bool(aims)
-    return not clause.has_tag("NUMB") and any(aim.object.place.owned is None or "dat" in aim.term.cases for aim in aims)
+    given = any(aim.object.place.owned is None or "dat" in aim.term.cases for aim in aims)
+    return given and not clause.has_tag("NUMB") and not clause.has(lexicon.NEEDING)
+
+
+def _is_a_title(clause: Clause) -> bool:
+    """«Режим поддержки»."""
+    nouns = all(term.tagged("NOUN") for term in clause.terms)
+    return nouns and len(clause.terms) == 2 and not clause.has(lexicon.GREETINGS)
 
 
 def _elliptic(clause: Clause, objects: Sequence[Object], inherited: Action | None, cast: Cast) -> Claim | None:

@@ -55,7 +55,7 @@ def _main(discourse: Discourse, cast: Cast) -> Statement:
         return faulty("conflicting_declaration", main.action, [main.target], [main.span])
     iffy = [group for group in discourse.others if group.scope != "bonus" and group.claims]
     if not _declares(main) and len(iffy) == 1 and iffy[0].scope == "moot":
-        return settle(iffy[0], cast)
+        return settle(iffy[0], cast, discourse.clauses)
     options = [settle(group, cast) for group in iffy if group.scope == "contingent" or not _declares(main)]
     rivals = [each for each in options if _declares(each) and (each.action, each.target) != (main.action, main.target)]
     if main.fault or not rivals:

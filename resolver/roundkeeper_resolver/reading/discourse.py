@@ -140,6 +140,8 @@ class Discourse:
         group = self._group
         if group.claims or not group.conditional or not (moods.is_a_condition(last) or moods.asks_for_a_ten(last)):
             return
+        if [term.key for term in last.terms[1:]] in (["что"], ["че"], ["чо"]):
+            return  # «если что» is a manner of speaking
         if group.scope == "contingent" and last.verb is None and not any(term.mention for term in last.terms):
             return  # «если он в пределах видимости» names no event and no other choice
         if group.scope != "bonus" or len(self.now.claims) > 1 or moods.is_a_condition(last):

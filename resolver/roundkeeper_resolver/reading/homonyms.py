@@ -161,8 +161,14 @@ def _is_another_part_of_speech(mention: Mention, word: Word, around: _Around) ->
     if after and readings[0].has("ADJF"):
         return _qualifies(mention, after) or (around.before_a_name and not word.capitalised)
     if any(fold(each.lemma) in _THINGS for each in readings) and mention.cases <= {"nom", "ins", "loc"}:
-        return not word.capitalised or "nom" not in mention.cases
-    return not word.capitalised and bool(readings[0].tags & NOT_NAMES)
+        return "nom" not in mention.cases or not (word.capitalised or _is_targeted(word, around))
+    placed = around.governed and "," not in word.gap
+    return not (word.capitalised or placed) and bool(readings[0].tags & NOT_NAMES)
+
+
+def _is_targeted(word: Word, around: _Around) -> bool:
+    """«цель молот» and «атакую молот», but not «бросаю молот»."""
+    return around.before is not None and around.before.key in ("цель", "атакую") and "," not in word.gap
 
 
 def _is_a_function_word(reading: Analysis, around: _Around) -> bool:

@@ -15,7 +15,16 @@ from roundkeeper_resolver.russian.declension import CASES, Case, Gender, Paradig
 from roundkeeper_resolver.russian.morphology import known_analyses
 from roundkeeper_resolver.russian.names import gender_of, inflect
 from roundkeeper_resolver.russian.numerals import number_of
-from roundkeeper_resolver.russian.spelling import consonants, fold, is_cyrillic, latin_sounds, sound, unstressed
+from roundkeeper_resolver.russian.spelling import (
+    consonants,
+    fold,
+    in_other_alphabet,
+    is_cyrillic,
+    japanese_spellings,
+    latin_sounds,
+    sound,
+    unstressed,
+)
 
 # exact: a form of the name. spelled: the same sounds in other letters. near: a slip, a clipped or a pet form.
 Sureness = Literal["exact", "spelled", "near"]
@@ -37,7 +46,9 @@ _PET_SUFFIXES = ("к", "ьк", "ик", "чик", "очк", "ечк", "ушк", "
 _POSSESSIVE = re.compile("(.{2,30})(ин|ын|ов|ев)(?:[аоуы]|ым|ой|ого)?")
 _SHORTEST_SLIP = 4
 _LONGEST_SLIP = 30
-_SHORTEST_BY_EAR = 7
+_SHORTEST_BY_EAR = 5
+_SHORTEST_NAME_BY_EAR = 7  # shorter names that differ in a vowel are different names
+_LONGEST_CODE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +132,14 @@ class Index:
             return []
         readings = known_analyses(key)
         pets = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._pet_stems.get(stem, ())]
-        by_ear = self._near(self._by_ear.get(unstressed(key), ()))
+        a_common_noun = bool(readings) and all(
+            reading.has("NOUN", "anim") and not reading.proper for reading in readings
+        )
+        by_ear = (
+            self._near(self._by_ear.get(unstressed(key), ()))
+            if a_common_noun or len(key) >= _SHORTEST_NAME_BY_EAR
+            else []
+        )
         if readings:
             return pets + by_ear if capitalised or all(reading.proper for reading in readings) else []
         clipped = [Sense(part, cases, "near") for stem, cases in _stems(key) for part in self._beginnings.get(stem, ())]
@@ -153,8 +171,11 @@ class Index:
     def _sounds(self) -> dict[str, list[Sense]]:
         sounds: dict[str, list[Sense]] = defaultdict(list)
         for form, senses in self._forms.items():
-            if is_cyrillic(form):
-                sounds[sound(form)] += [replace(sense, sureness="spelled") for sense in senses if not sense.weak]
+            if not is_cyrillic(form):
+                continue
+            native = any(not reading.has("Fixd") for reading in known_analyses(form))
+            for heard in {sound(form)} if native else japanese_spellings(sound(form)):
+                sounds[heard] += [replace(sense, sureness="spelled") for sense in senses if not sense.weak]
         return sounds
 
     @cached_property
@@ -163,7 +184,8 @@ class Index:
         return _grouped(
             (stem, sense.part)
             for form, senses in self._forms.items()
-            for heard in latin_sounds(form)
+            for literal in latin_sounds(form)
+            for heard in japanese_spellings(literal)
             for stem in (heard, heard.removesuffix("а"))
             for sense in senses
             if len(stem) > 1 and not sense.weak
@@ -221,6 +243,8 @@ def _label_senses(label: str, gender: Gender | None, given: dict[Case, str]) -> 
     written = {case: split_words(given.get(case) or inflect(label, case, gender)) for case in CASES}
     for place, key in enumerate(keys):
         part = _part(key)
+        if len(keys) > 1 and len(key) <= _LONGEST_CODE and words[place].text.isupper() and not part.isdecimal():
+            yield from ((twin, Sense(part, ANY_CASE, weak=True)) for twin in in_other_alphabet(key))
         if len(keys) > 1 and (part.isdecimal() or len(key) == 1 or key in _LINKS):
             yield key, Sense(part, ANY_CASE, weak=True)
             continue
@@ -244,6 +268,10 @@ def _other_paradigms(label: str, key: str, gender: Gender | None) -> list[Paradi
     paradigms = [declension.decline(key, gender or gender_of(label)), declension.decline(key, "m")]
     if not declension.is_adjective(key):
         paradigms += [declension.by_ending(key, "m"), declension.with_fleeting_vowel(key) or ()]
+    if key.endswith(("йло", "ило", "енко")):  # «Михайлу», «Данилы»
+        paradigms.append((key, *declension.by_ending(key[:-1] + "а", "m")[1:]))
+    if key.endswith("тро"):  # «Петра», «Дмитру»
+        paradigms.append((key, *declension.by_ending(key[:-1], "m")[1:]))
     if key.endswith("ь"):
         paradigms.append((key, *(key[:-1] + ending for ending in ("и", "и")), "", key + "ю", key[:-1] + "и"))
     return [paradigm for paradigm in paradigms if len(set(paradigm)) > 1]

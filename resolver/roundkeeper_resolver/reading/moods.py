@@ -11,6 +11,7 @@ from roundkeeper_resolver.reading.terms import Term
 # last named: «он», «эльф». same: no subject, so whoever did the last verb.
 Subject = Literal["actor", "other", "last named", "same"]
 _BLOWS = lexicon.ATTACK_NOUNS | {"бросок", "цель", "атаковать"}
+_LEAD_INS = lexicon.LINKS | {"значит", "ну", "раз", "пока", "поскольку"}
 _ROUNDS = frozenset({"раунд", "ход", "раз", "круг"})
 
 
@@ -30,7 +31,8 @@ def subject_of(clause: Clause, actor: str) -> Subject:
         return "other" if _is_left_to_another(clause, actor) else "actor"
     if verb.tagged("1per", "2per", "impr") or keys & {"я", "мой", "моя"}:
         return "actor"
-    if has_the_target_for_subject(clause):
+    falls_to_me = verb.among({"оставаться", "приходиться", "прийтись"}) and "мне" in keys and clause.has_tag("INFN")
+    if falls_to_me or has_the_target_for_subject(clause):
         return "actor"
     if subject and subject.mention:
         return "actor" if "nom" in subject.mention.fits.get(actor, ()) else "other"
@@ -48,7 +50,7 @@ def has_the_target_for_subject(clause: Clause) -> bool:
     verb = clause.verb
     if verb is None or not verb.tagged("3per") or sum(term.mention is not None for term in clause.terms) != 1:
         return False
-    if clause.has(lexicon.BONUSES, {"не"}):
+    if clause.has(lexicon.BONUSES, {"не"}) or clause.has_tag("INFN"):
         return False
     if verb.among(lexicon.RECEIVING):
         return _has_pair(clause, {"от"}, {"меня"}) or clause.has({"мой"})
@@ -58,11 +60,13 @@ def has_the_target_for_subject(clause: Clause) -> bool:
 
 
 def _is_left_to_another(clause: Clause, actor: str) -> bool:
-    """With no verb: «Пабло на Розу», «Пабло у нас против Розы», «он Петин»."""
-    first, *rest = [term for term in clause.terms if not term.among(lexicon.LINKS, {"значит"})] or clause.terms
+    """With no verb: «Пабло на Розу», «Пабло у нас против Розы», «он Петин», «Пабло занят боем с Розой»."""
+    first, *rest = [term for term in clause.terms if not term.among(_LEAD_INS)] or clause.terms
     if first.key in ("он", "она", "они"):
         return True
     another = first.mention is not None and "nom" in first.cases and actor not in first.mention.fits
+    if another and rest and rest[0].tagged("PRTS", "ADJS") and clause.has(lexicon.ATTACK_NOUNS, lexicon.MELEE):
+        return True
     opposed = any(term.key in ("на", "против") and after.mention for term, after in pairwise(rest))
     return opposed and (another or first.key in ("все", "вы", "ты"))
 
@@ -107,6 +111,8 @@ def is_an_aside(clause: Clause) -> bool:
     verb = clause.verb
     if is_a_purpose(clause) and clause.has(lexicon.HELPING):
         return False
+    if len(clause.terms) == 2 and clause.terms[0].lemma == "который" and "nom" in clause.terms[1].cases:
+        return clause.terms[1].mention is None  # «бью Васю, который Хромой» tells which one
     regretted = clause.has({"зря", "напрасно"}) or (clause.has({"надо", "нужно"}) and clause.has({"было"}))
     judged = regretted or (verb is None and clause.has(lexicon.JUDGEMENTS))
     return (
@@ -115,6 +121,12 @@ def is_an_aside(clause: Clause) -> bool:
         or _is_a_concession(clause)
         or (clause.has({"бы"}) and not is_a_condition(clause))
     )
+
+
+def is_a_pretence(clause: Clause) -> bool:
+    """«Делаю вид», «притворяюсь», «изображаю атаку»."""
+    pretends = clause.verb is not None and clause.verb.among(lexicon.FEIGNING)
+    return pretends or _has_pair(clause, {"делать", "сделать"}, {"вид"})
 
 
 def is_an_address(sentence: Sequence[Clause]) -> bool:
@@ -127,8 +139,13 @@ def is_about_earlier(clause: Clause) -> bool:
 
 
 def is_about_later(clause: Clause) -> bool:
-    """«в следующем раунде», «Вася следующий», «Васю потом»."""
-    put_off = len(clause.terms) > 1 and clause.terms[-1].key in ("потом", "позже", "после", "десерт")
+    """«в следующем раунде», «Вася следующий», «Васю потом», «с Васей потом разберусь», «займусь им в следующем»."""
+    last = clause.terms[-1]
+    put_off = len(clause.terms) > 1 and (last.among(lexicon.AFTERWARDS) or last.key == "следующем")
+    put_off |= any(
+        before.mention and term.among(lexicon.AFTERWARDS) and after.tagged("futr")
+        for before, term, after in zip(clause.terms, clause.terms[1:], clause.terms[2:], strict=False)
+    )
     next_in_line = clause.verb is None and clause.has(lexicon.LATER) and not clause.has(_BLOWS - {"цель"})
     return put_off or next_in_line or _has_pair(clause, lexicon.LATER, _ROUNDS)
 
@@ -213,7 +230,8 @@ def is_moot(condition: Clause) -> bool:
     """Whether it only asks that the action be possible: «если он ещё жив», «если можно»."""
     names = sum(term.mention is not None for term in condition.terms)
     already_done = condition.has(lexicon.KILLS) and not names
-    return names <= 1 and (already_done or condition.has(lexicon.MOOT) or condition.terms[-1].key == "нет")
+    checked = lexicon.MOOT - {"выйти"} if names else lexicon.MOOT  # «если выйдет», but not «если Клава выйдет»
+    return names <= 1 and (already_done or condition.has(checked) or condition.terms[-1].key == "нет")
 
 
 def _has_pair(clause: Clause, first: Set[str], second: Set[str]) -> bool:

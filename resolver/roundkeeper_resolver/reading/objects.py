@@ -23,7 +23,7 @@ class Place:
     owned: Term | None = None  # the noun before a possible genitive: «меч Свена», but also «топором Свена»
     under: Term | None = None  # a lesser verb or noun: «прикрывая Хельгу», «в атаке на Гуннара»
     denied: bool = False  # «не Клаву»
-    after_head: bool = False
+    after_head: bool = False  # the verb has had no direct object yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,8 @@ def _after_preposition(place: Place, term: Term, before: Term | None) -> Place:
         return Place(term.key)
     if term.key == "из" and before.lemma in ("один", "любой"):
         return place
-    return Place("рядом" if before.key in _ASIDE else term.key, under=place.under, denied=before.key in _NEGATIONS)
+    preposition = "рядом" if before.key in _ASIDE else term.key
+    return Place(preposition, under=place.under, denied=before.key in _NEGATIONS, after_head=place.after_head)
 
 
 def _after_noun(place: Place, noun: Term, after: Term | None, head: Term | None) -> Place:
@@ -89,7 +90,8 @@ def _after_noun(place: Place, noun: Term, after: Term | None, head: Term | None)
     another = head is not None and noun is not head and noun.lemma in lexicon.ACTIONS and "ins" not in noun.cases
     under = noun if another and after and after.tagged("PREP") and noun.lemma != "очередь" else None
     denied = place.denied and after is not None and "gen" in after.cases and not noun.among(lexicon.BODY)
-    return Place(place.preposition, noun, under or (place.under if another else None), denied)
+    after_head = place.after_head and bool(place.preposition)
+    return Place(place.preposition, noun, under or (place.under if another else None), denied, after_head)
 
 
 def _after_other_word(place: Place, term: Term, before: Term | None, after: Term | None, head: Term | None) -> Place:
@@ -135,6 +137,8 @@ def _is_a_stranger(term: Term, before: Term | None, after: Term | None, head: Te
         return False
     if term.lemma == "тот":
         return term.key not in ("то", "тем", "том") and not (after and after.key == "же")
+    if term.tagged("ADJF", "PRTF") and "ins" in term.cases and before is head and not (after and after.attached):
+        return not (term.tagged("Anum") or term.key.endswith("м"))  # «бью первым» tells how
     if term.tagged("ADJF", "PRTF"):
         return not term.tagged("Apro") or (term.tagged("Anum") and term.lemma != "один")
     if after and after.mention and after.attached and _is_a_filler(term):

@@ -41,10 +41,12 @@ class Run:
 
 def longest_runs(words: Sequence[Word], first: int, index: Index, *, exact: bool) -> tuple[int, list[Run]]:
     """Where the longest name that begins at `first` stops, and the ways to read it; none, if no name begins there."""
+    glued = first + 1 < len(words) and words[first + 1].gap in ("", "-")  # «к9», «с-300»
+    a_link = words[first].key in _LINKS and not (words[first].capitalised or glued)
     runs = [
         Run(index.bearers[sense.part], (sense,))
         for sense in index.senses(words[first], exact=exact)
-        if not (sense.weak and words[first].key in _LINKS and not words[first].capitalised)
+        if not (sense.weak and a_link)
     ]
     best: tuple[int, list[Run]] = first + 1, []
     place, limit = first, min(len(words), first + _MOST_WORDS)

@@ -8,21 +8,24 @@ from roundkeeper_resolver.reading.antecedents import antecedent
 from roundkeeper_resolver.reading.claims import Claim
 from roundkeeper_resolver.reading.clauses import Clause
 from roundkeeper_resolver.reading.discourse import Group
+from roundkeeper_resolver.reading.narrative import less_narrative
 from roundkeeper_resolver.reading.statement import Action, Fault, Statement
 from roundkeeper_resolver.reading.targets import Aim, Cast
+from roundkeeper_resolver.reading.terms import Term
+from roundkeeper_resolver.russian.morphology import known_analyses
 from roundkeeper_resolver.russian.names import nominative
 
 
 def settle(group: Group, cast: Cast, context: Sequence[Clause] = ()) -> Statement:
     """`context` is the whole text, where a missing target may be found. Spans are in the plain text."""
     kept, withdrawn = _after_denials(group)
-    claims = _strongest(_less_the_way_of_helping(kept))
+    claims = _strongest(less_narrative(kept, cast), cast)
     if withdrawn and not any(claim.complete for claim in claims):
         spans = [claim.clause.span for claim in group.claims]
         return faulty("conflicting_declaration", withdrawn[0].action, _names(withdrawn), spans)
     if not claims:
         return _abstention(group)
-    if len(actions := _actions(claims)) > 1:
+    if len(actions := _actions(claims, cast)) > 1:
         return faulty("multiple_actions", actions[0], _names(claims), [claim.clause.span for claim in claims])
     action = next((claim.action for claim in claims if claim.action), None)
     if aimed := [claim for claim in claims if claim.aims]:
@@ -68,33 +71,33 @@ def _denies_it_whole(claim: Claim) -> bool:
     return all(term.among(lexicon.TURNS, lexicon.NOW) for term in words) and not claim.clause.has({"больше", "другой"})
 
 
-def _less_the_way_of_helping(claims: Sequence[Claim]) -> Sequence[Claim]:
-    """In «прижимаю Клаву к земле, это помощь» a verb of no known action only tells how the actor assists."""
-    labelled = any(
-        claim.action == "assist" and not claim.aims and not claim.clause.added and not claim.clause.has_tag("NUMB")
-        for claim in claims
-    )
-    return [claim for claim in claims if claim.action or claim.head is None] if labelled else claims
-
-
-def _strongest(claims: Sequence[Claim]) -> list[Claim]:
+def _strongest(claims: Sequence[Claim], cast: Cast) -> list[Claim]:
     """The firm claims, and the hints only as far as those leave something unsaid."""
     firm = [claim for claim in claims if claim.force == "firm"]
     hints = [claim for claim in claims if claim.force == "hint"]
     if any(claim.complete for claim in firm):
         verbless = all(claim.action is None for claim in firm)
         attacks = any(claim.action == "attack" for claim in firm)
-        return firm + [h for h in hints if (verbless and _tells_the_action(h)) or (attacks and _attacks_too(h))]
+        telling = [hint for hint in hints if verbless and _tells_the_action(hint, firm, cast)]
+        return firm + (telling or [hint for hint in hints if attacks and _attacks_too(hint)])
     wanted = {claim.action for claim in firm}
     hints = [hint for hint in hints if not firm or hint.action is None or hint.action in wanted]
     named = [hint for hint in hints if _names([hint])]
-    return firm + (named or [hint for hint in hints if hint.aims] or hints[-1:])
+    labels = [hint for hint in hints if named and not hint.aims and _all_suit(named, hint.action, cast)]
+    return firm + (named + labels or [hint for hint in hints if hint.aims] or hints[-1:])
 
 
-def _tells_the_action(hint: Claim) -> bool:
-    """«Атака: Гуннар»; and «давлю Гуннара, помогая Хельге», which may be no attack."""
+def _all_suit(claims: Sequence[Claim], action: Action | None, cast: Cast) -> bool:
+    """Whether claims of no known action are aimed only at bodies, for a pickup, or at allies, for an assist."""
+    names = _names(claims)
+    untold = action in ("assist", "pickup") and all(claim.action is None for claim in claims)
+    return untold and bool(names) and all(cast.suits(name, action) for name in names)
+
+
+def _tells_the_action(hint: Claim, firm: Sequence[Claim], cast: Cast) -> bool:
+    """«Атака: Гуннар», «тащу нож Свена, подбор»; and «давлю Гуннара, помогая Хельге», which may be no attack."""
     helping = hint.head is not None and hint.head.among(lexicon.HELPING) and bool(hint.aims)
-    return helping or (hint.action == "attack" and not hint.aims)
+    return helping or (not hint.aims and (hint.action == "attack" or _all_suit(firm, hint.action, cast)))
 
 
 def _attacks_too(hint: Claim) -> bool:
@@ -107,21 +110,23 @@ def _abstention(group: Group) -> Statement:
     for claim in group.claims:
         clause, verb = claim.clause, claim.clause.verb
         present = not verb.tagged("past") if verb else clause.has({"я"})  # English verbs are infinitives
-        chosen = present and not clause.has(lexicon.CANCELLING, {"мочь", "успеть"})
+        refuses = clause.has(lexicon.REFUSING) and not clause.has({"не"})
+        chosen = present and (refuses or not clause.has(lexicon.CANCELLING, {"мочь", "успеть"}))
         waived = group.scope == "bonus" and not claim.aims
         if claim.action == "attack" and (waived or (chosen and _denies_it_whole(claim))):
             return Statement("pass", span=clause.span)
     return Statement()
 
 
-def _actions(claims: Sequence[Claim]) -> list[Action]:
+def _actions(claims: Sequence[Claim], cast: Cast) -> list[Action]:
     """The different actions claimed. A verb of no known action attacks, unless it only repeats another's target."""
     told = [claim for claim in claims if claim.action]
     targets = {aim.names for claim in told for aim in claim.aims}
     wants_a_name = bool(told) and not any(claim.complete for claim in told)
 
     def adds_nothing(claim: Claim) -> bool:
-        return all(aim.names in targets for aim in claim.aims) or (wants_a_name and claim.head is None)
+        supplies_it = wants_a_name and (claim.head is None or _all_suit([claim], told[0].action, cast))
+        return supplies_it or all(aim.names in targets for aim in claim.aims)
 
     return list(dict.fromkeys(claim.action or "attack" for claim in claims if claim.action or not adds_nothing(claim)))
 
@@ -132,6 +137,8 @@ def _aimed(action: Action | None, claims: Sequence[Claim], cast: Cast) -> Statem
     # In «бью здоровяка, то есть Васю» the name explains the description.
     explained = bool(aims[-1].names) and claims[-1].head is None and not added
     if stranger := next((aim for aim in aims if not aim.names and (aim.object.named or not explained)), None):
+        if names and added and not any(claim.clause.has(lexicon.DOUBTS) for claim in claims):
+            return faulty("multiple_actions", action, names, [aim.term.span for aim in aims])
         return _unknown(action, stranger, names, cast)
     aims = [aim for aim in aims if aim.names]
     spans = [aim.term.span for aim in aims]
@@ -144,12 +151,20 @@ def _aimed(action: Action | None, claims: Sequence[Claim], cast: Cast) -> Statem
     return faulty("multiple_actions", action, names, spans)
 
 
+def _is_an_ordinary_word(term: Term) -> bool:
+    """In the dictionary and nobody's name. «Толстой» is a surname too, but not in lower case."""
+    readings = known_analyses(term.key)
+    proper = term.tagged("Name", "Surn", "Patr") and not any(reading.has("ADJF", "Qual") for reading in readings)
+    return bool(readings) and not (proper or term.word.capitalised)
+
+
 def _unknown(action: Action | None, aim: Aim, others: Sequence[str], cast: Cast) -> Statement:
     term, stray = aim.term, aim.object.stray
     word = nominative(term.word.text, aim.case)
     close = term.mention.candidates if term.mention else cast.roster.resembling(word)
     likeliest = (*cast.likelier_first(cast.roster.also_called(term.key), action), *cast.likelier_first(close, action))
     spans = [term.span, stray.span] if stray else [term.span]
-    statement = faulty("unknown_target", action, (*likeliest, *others), spans)
+    described = _is_an_ordinary_word(term) and not likeliest
+    statement = replace(faulty("unknown_target", action, (*likeliest, *others), spans), described=described)
     no_alias = stray or term.tagged("Apro", "Anum", "NUMB", "PRTF") or term.among(lexicon.RELATIONS)
     return statement if no_alias else replace(statement, word=word)

@@ -16,6 +16,7 @@ class Statement:
     fault: Fault | None = None
     candidates: tuple[str, ...] = ()  # whom a faulty text may mean, the best first
     word: str | None = None  # the name that was not understood, in the nominative: a possible alias
+    described: bool = False  # the unknown target is an ordinary word («жирного»), and so nobody else's name
     span: tuple[int, int] | None = None  # the deciding words, in the source BBCode
     fallbacks: tuple["Statement", ...] = ()  # the bonus attacks named in case of a natural ten, in order
     about_rage: bool = False  # it declares or waives the bonus attack itself

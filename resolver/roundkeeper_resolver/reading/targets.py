@@ -61,9 +61,22 @@ def aims_of(objects: Iterable[Object], action: Action | None, head: Term | None,
             rank, cases = fit
             rank += _ORDINARY_WORD if _is_ordinary(each.term) else 0
             aims.append(Aim(each, _names(each, cases, cast), rank, cases[0]))
+    plain = (aim for aim in aims if aim.names and not aim.object.place.preposition and cast.may_suit(aim.term, action))
+    if target := next(plain, None):
+        aims = [aim for aim in aims if not _is_a_place(aim, target)]
     best = min((aim.rank for aim in aims), default=DIRECT)
     aims = [aim for aim in aims if aim.rank == best]
     return tuple([aim for aim in aims if aim.names or aim.object.named] or aims)
+
+
+def _is_a_place(aim: Aim, target: Aim) -> bool:
+    """Where the target is sent or hit: «отправляю Гуннара в Хельхейм», «Гуннару по щщам»."""
+    term = aim.term
+    if term.mention or aim.object.place.preposition not in ("в", "во", "на", "по"):
+        return False
+    if target.rank == DIRECT and target.case == "acc":
+        return not (is_known(term.key) and term.tagged("Name", "Surn"))
+    return target.case != "nom" and not aim.object.named and (term.tagged("plur") or term.key.endswith("ам"))
 
 
 def _names(found: Object, cases: tuple[Case, ...], cast: Cast) -> tuple[str, ...]:
@@ -110,7 +123,8 @@ def _attacked_after_noun(found: Object, noun: Term, head: Term | None, cast: Cas
         return INDIRECT, ("acc",) if "nom" not in term.cases else ("nom",)
     if noun.among(lexicon.BODY) and (not preposition or preposition in lexicon.AIMING):
         return INDIRECT, ("gen", "dat", "acc")
-    if _is_what_is_hit(noun, preposition) and (preposition or "dat" not in term.cases):
+    hit = _is_what_is_hit(noun, preposition) and not _is_the_outcome(found, head)
+    if hit and (preposition or "dat" not in term.cases):
         return None
     only_an_owner = term.cases.isdisjoint({"acc", "dat"}) or (term.mention is not None and term.mention.possessive)
     if only_an_owner or (found.stranger and preposition == "по") or not cast.may_suit(term, "attack"):
@@ -123,6 +137,14 @@ def _is_what_is_hit(noun: Term, preposition: str) -> bool:
     wanted = {"dat"} if preposition == "по" else {"acc", "gen"}
     aimed_at = preposition in ("", *lexicon.AIMING) and not noun.cases.isdisjoint(wanted) and "ins" not in noun.cases
     return aimed_at and is_known(noun.key) and not noun.among(lexicon.NOT_A_NAME, lexicon.SIGHTS)
+
+
+def _is_the_outcome(found: Object, head: Term | None) -> bool:
+    """In «рублю на куски Гуннара» and «стираю в порошок Гуннара» the verb still lacks its direct object."""
+    if head is None or not (found.place.after_head and head.tagged("tran") and is_known(head.key)):
+        return False
+    aims_with_it = head.among(lexicon.LIGHT) or (found.place.preposition != "на" and head.lemma in lexicon.ACTIONS)
+    return found.place.preposition in ("в", "на") and not aims_with_it
 
 
 def _assisted(found: Object, head: Term | None, cast: Cast) -> Fit | None:

@@ -1,22 +1,42 @@
 """A text as terms: the fighters' names, and every other word with its grammar."""
 
-from collections.abc import Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.dialects import in_plain_russian, is_english
 from roundkeeper_resolver.reading.homonyms import NOT_NAMES, Homonyms, likeliest_reading
-from roundkeeper_resolver.reading.index import ANY_CASE
+from roundkeeper_resolver.reading.index import ANY_CASE, parts_of
 from roundkeeper_resolver.reading.names import Mention, Roster
 from roundkeeper_resolver.reading.words import Word
 from roundkeeper_resolver.russian.declension import Case
-from roundkeeper_resolver.russian.morphology import analyses, is_known, known_analyses
+from roundkeeper_resolver.russian.morphology import Analysis, analyses, is_known, known_analyses
+from roundkeeper_resolver.russian.numerals import number_of
 from roundkeeper_resolver.russian.spelling import fold, is_cyrillic
 
 _SENTENCE_ENDS = frozenset(".!?…\n;")
 _ABBREVIATIONS = ("т", "е", "к", "доп", "след")
 _ABBREVIATIONS_OR_WORDS = ("макс", "мин", "мод")
-_VERB_ENDINGS = ("аю", "яю", "ую", "чу", "шу", "жу", "лю", "рю", "ану", "юсь", "усь", "аем", "яем", "уем", "сим")
+_VERB_ENDINGS = (
+    "аю",
+    "яю",
+    "ую",
+    "чу",
+    "шу",
+    "жу",
+    "лю",
+    "рю",
+    "ану",
+    "гну",
+    "кну",
+    "хну",
+    "юсь",
+    "усь",
+    "аем",
+    "яем",
+    "уем",
+    "сим",
+)
 _SLANG_VERB = frozenset({"VERB", "1per", "sing", "pres", "tran"})
 
 
@@ -74,9 +94,33 @@ def read_terms(text: str, roster: Roster) -> list[Term]:
             terms.append(Term(word, mention.end, opens, ANY_CASE if undeclined else mention.cases, mention=mention))
             place = mention.words.stop
         else:
-            terms.append(_term(word, None if opens else terms[-1]))
             place += 1
-    return terms
+            before_a_name = place in mentions and words[place].gap == " "
+            terms.append(_term(word, None if opens else terms[-1], before_a_name))
+    return list(_with_bare_ordinals(terms, roster))
+
+
+def _with_bare_ordinals(terms: Sequence[Term], roster: Roster) -> Iterator[Term]:
+    """«Не первого рейдера, а второго»: the number stands for a namesake of the fighter just named."""
+    last: Mention | None = None
+    for term, after in zip(terms, (*terms[1:], None), strict=False):
+        number = number_of(term.key) if term.key.endswith(("го", "му")) else None
+        qualified = after is not None and (
+            after.key in ("кто", "кого", "кому", "который", "же", "из", "с", "от", "по", "слева", "справа")
+            or (after.attached and after.agrees_with(term))
+        )
+        name = roster.renumbered(last.name, number) if last and last.name and number and not qualified else None
+        if last and name:
+            cases: frozenset[Case] = frozenset({"gen", "acc"} if term.key.endswith("го") else {"dat"})
+            mention = Mention(*term.span, last.words, {name: cases}, "exact")
+            yield Term(term.word, term.end, term.opens_sentence, cases, mention=mention)
+        else:
+            last = term.mention if term.mention and _is_numbered(term.mention) else last
+            yield term
+
+
+def _is_numbered(mention: Mention) -> bool:
+    return any(part.isdecimal() for part in parts_of(mention.name or ""))
 
 
 def _ends_a_sentence(word: Word, following: Word) -> bool:
@@ -84,15 +128,14 @@ def _ends_a_sentence(word: Word, following: Word) -> bool:
     return not (shortened and following.gap.rstrip(" ") == ".") and not _SENTENCE_ENDS.isdisjoint(following.gap)
 
 
-def _term(word: Word, previous: Term | None) -> Term:
+def _term(word: Word, previous: Term | None, before_a_name: bool) -> Term:
     if word.dice or word.key[0].isdecimal():
         return Term(word, word.end, previous is None, ANY_CASE, word.key, word.key, frozenset({"NUMB"}))
+    if word.key == "есть" and previous and previous.key == "то":
+        return Term(word, word.end, False, frozenset(), word.key, word.key, frozenset({"CONJ"}))
     key = in_plain_russian(word.key, previous.word.key if previous else "")
     governed = previous is not None and previous.tagged("PREP") and not word.gap.strip()
-    reading, cases = likeliest_reading(key, governed)
-    name = next((each for each in known_analyses(key) if each.has("Name", "accs")), None)
-    if name and previous and word.text.istitle() and reading.has("VERB"):
-        return Term(word, word.end, False, frozenset({"acc"}), key, key, name.tags)  # «бью Валю», not «валю»
+    reading, cases = _reading_in_place(word, key, previous, governed, before_a_name)
     term = Term(word, word.end, previous is None, cases, key, fold(reading.lemma), reading.tags)
     if is_known(key):
         return replace(term, cases=frozenset({"acc"})) if is_english(word.key) and term.tagged("NOUN") else term
@@ -100,7 +143,24 @@ def _term(word: Word, previous: Term | None) -> Term:
         return replace(term, lemma=key, tags=frozenset({"INFN" if key.endswith("ть") else "NOUN"}))
     an_object = previous is not None and (governed or previous.tagged("VERB", "INFN") or word.capitalised)
     if key.endswith(_VERB_ENDINGS) and not an_object:
-        infinitives = (key[:-1] + "ть", key[:-1] + "ить", key[:-2] + "ить", key[:-2] + "тить")
+        infinitives = (key + "ть", key[:-1] + "ть", key[:-1] + "ить", key[:-2] + "ить", key[:-2] + "тить")
         lemma = next((each for each in infinitives if each in lexicon.DEEDS), term.lemma)
         return replace(term, lemma=lemma, tags=_SLANG_VERB, cases=frozenset())
     return term
+
+
+def _reading_in_place(
+    word: Word, key: str, previous: Term | None, governed: bool, before_a_name: bool
+) -> tuple[Analysis, frozenset[Case]]:
+    """A rarer reading where the place calls for it: a verb in «плющу Клаву», a name in «бью Валю» and «бью славу»."""
+    reading, cases = likeliest_reading(key, governed)
+    name = next((each for each in known_analyses(key) if each.has("Name", "accs")), None)
+    no_verb = previous is not None and word.text.istitle() and reading.has("VERB")
+    no_thing = cases == {"acc"} and reading.has("inan") and (previous is None or previous.among(lexicon.ATTACK_VERBS))
+    if name and (no_verb or no_thing):
+        return replace(name, lemma=key), frozenset({"acc"})
+    verb = next((each for each in known_analyses(key) if each.has("VERB", "1per", "sing")), None)
+    an_object = governed or (previous is not None and previous.tagged("VERB"))
+    if verb and before_a_name and not (an_object or fold(reading.lemma) in lexicon.LISTED):
+        return verb, frozenset()
+    return reading, cases

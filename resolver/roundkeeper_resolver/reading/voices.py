@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.moods import is_about_later, is_an_aside, subject_of
+from roundkeeper_resolver.reading.moods import is_a_pretence, is_about_later, is_an_aside, subject_of
 
 
 class Voices:
@@ -24,11 +24,15 @@ class Voices:
         for clause in sentence:
             later = is_about_later(clause) or (later and not clause.has(lexicon.NOW))
             self._follow_quotes(clause)
-            yield self._is_the_actors(clause) and not (
-                later or self._reported or clause.question or is_an_aside(clause)
-            )
+            unreal = later or self._reported or clause.question or is_an_aside(clause) or self._is_feigned(clause)
+            yield self._is_the_actors(clause) and not unreal
             self._others_named |= any(term.mention and term.mention.name != self._actor for term in clause.terms)
             self._last = clause
+
+    def _is_feigned(self, clause: Clause) -> bool:
+        """Both halves of «делаю вид, что бью Клаву»."""
+        goes_on = self._last is not None and clause.terms[0].key in ("что", "как") and is_a_pretence(self._last)
+        return goes_on or is_a_pretence(clause)
 
     def _follow_quotes(self, clause: Clause) -> None:
         gap = clause.terms[0].word.gap.rstrip()

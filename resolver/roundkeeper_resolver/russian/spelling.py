@@ -3,12 +3,16 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import product
 
 _LATIN_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`" + 'QWERTYUIOP{}ASDFGHJKL:"ZXCVBNM<>~'
 _RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюё" + "ЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮЁ"
 _TO_RUSSIAN_LAYOUT = str.maketrans(_LATIN_KEYS, _RUSSIAN_KEYS)
 _TO_LATIN_LAYOUT = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
-_LOOK_ALIKES = str.maketrans("aceopxykmthb", "асеорхукмтнв")
+_SAME_LOOK = "aceopxykmthb", "асеорхукмтнв"
+_SAME_SOUND = "bvgdzilnprsufc", "бвгдзилнпрсуфц"
+_LOOK_ALIKES = str.maketrans(*_SAME_LOOK)
+_LATIN_LOOK_ALIKES = {russian: latin for latin, russian in _LOOK_ALIKES.items()}
 _CYRILLIC = re.compile("[а-яё]")
 _DECLINED_LATIN = re.compile("([a-z]{3,30})'?(?:[аяуюеы]|[ое][мй])")
 _SOUNDS = str.maketrans({"э": "е", "й": "и", "ы": "и", "я": "иа", "ю": "иу", "щ": "ш", "ь": "", "ъ": "", "'": ""})
@@ -31,10 +35,21 @@ _LATIN_LETTERS = re.compile("|".join(_LATIN_SOUNDS))
 _LATIN_WORD = re.compile("[a-z][a-z']{1,23}")
 _MOST_SOUNDS = 300
 
+# Japanese syllables as Russian writes them after English, and by its own standard, in the alphabet of `sound`.
+_JAPANESE_TABLE = (
+    "ши:си ша:сиа шу:сиу шо:се чи:ти ча:тиа чу:тиу чо:те джи:дзи джу:дзиу джо:дзе зу:дзу за:дза зо:дзо тсу:цу"
+)
+_TO_STANDARD = dict(pair.split(":") for pair in _JAPANESE_TABLE.split())
+_JAPANESE_SYLLABLES = _TO_STANDARD | {
+    standard: english for english, standard in _TO_STANDARD.items() if "е" not in standard
+}
+_JAPANESE_SYLLABLE = re.compile("|".join(sorted(_JAPANESE_SYLLABLES, key=len, reverse=True)))
+_JAPANESE_WORD = re.compile("(?:(?:д[жз]|тс|[бвгдзкмнпрстфхцчш])?[аеиоу]н?){2,8}")
+
 
 @lru_cache(maxsize=100_000)
 def fold(word: str) -> str:
-    """Lower case, е for ё, no accents, and no Latin look-alikes inside a Russian word."""
+    """Lower case, е for ё, no accents, and no look-alike letters of the other alphabet."""
     word = word.lower().replace("ё", "е").replace("’", "'")
     if word.isascii() or all("а" <= letter <= "я" for letter in word):
         return word
@@ -46,7 +61,17 @@ def fold(word: str) -> str:
         if not unicodedata.combining(letter)
     )
     word = "".join(bare).replace("ø", "o")
-    return word.translate(_LOOK_ALIKES) if is_cyrillic(word) else word
+    if not is_cyrillic(word):
+        return word
+    russian, latin = word.translate(_LOOK_ALIKES), word.translate(_LATIN_LOOK_ALIKES)
+    return latin if latin.isascii() and re.search("[a-z]", russian) else russian
+
+
+def in_other_alphabet(code: str) -> set[str]:
+    """A few folded letters, each swapped for one that looks or sounds the same: «т» and "t", "rx" and «рх»."""
+    pairs = [pair for latin, russian in (_SAME_LOOK, _SAME_SOUND) for pair in zip(latin, russian, strict=True)]
+    twins = ([a if letter == b else b for a, b in pairs if letter in (a, b)] for letter in code)
+    return {"".join(letters) for letters in product(*twins)}
 
 
 def is_cyrillic(word: str) -> bool:
@@ -64,6 +89,13 @@ def in_latin_layout(text: str) -> str:
 def sound(word: str) -> str:
     """A folded Russian word less what spellings of one name differ in: «Кэтти» and «Кети» sound alike."""
     return _single(word.replace("ьо", "ио").translate(_SOUNDS))
+
+
+def japanese_spellings(heard: str) -> set[str]:
+    """A `sound`, and the same by the other system if it may be Japanese: «Шинджи» and «Синдзи»."""
+    if not _JAPANESE_WORD.fullmatch(heard):
+        return {heard}
+    return {heard, _JAPANESE_SYLLABLE.sub(lambda syllable: _JAPANESE_SYLLABLES[syllable[0]], heard)}
 
 
 def unstressed(word: str) -> str:

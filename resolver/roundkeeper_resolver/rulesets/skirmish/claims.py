@@ -18,6 +18,7 @@ class Claim:
     fault: Fault | None = None
     candidates: tuple[str, ...] = ()
     word: str | None = None
+    described: bool = False
     fallbacks: tuple["Claim", ...] = ()
     about_rage: bool = False
     post: str | None = None
@@ -60,6 +61,7 @@ def claim_of(
         fault=statement.fault,
         candidates=statement.candidates,
         word=statement.word,
+        described=statement.described,
         fallbacks=tuple(each or Claim(post=post) for each in fallbacks),
         about_rage=statement.about_rage,
         post=post,
@@ -105,8 +107,7 @@ def _naming(message: Claim, comment: Claim) -> Claim | None:
     if clear.target in unclear.candidates:
         return clear
     # A description («жирную») adds nothing, but an unknown name may be another fighter's.
-    is_a_name = unclear.fault == "ambiguous_target" or unclear.quote.lstrip("«\"' ")[:1].isupper()
-    return None if is_a_name else clear
+    return clear if unclear.described else None
 
 
 def following(earlier: Claim | None, later: Claim) -> Claim:
