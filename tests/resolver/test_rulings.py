@@ -180,3 +180,9 @@ def test_bad_input_is_one_message_with_its_place(fields, code, place):
         play(**fields)
     assert (raised.value.code, raised.value.place) == (f"invalid.{code}", place)
     assert explain("ru", raised.value) != explain("en", raised.value)
+
+
+def test_an_alias_may_not_be_another_fighters_name():
+    with pytest.raises(BadInputError) as refusal:
+        play(rulings=[{"kind": "alias", "actor": "Вася", "word": "клава"}])
+    assert explain("ru", refusal.value).startswith("rulings[0].word: «клава» — имя другого бойца")

@@ -141,6 +141,8 @@ class Lineup(Generic[F, Op]):
         match ruling:
             case Leave():
                 del self._present[key]
+            case Alias() if (namesake := self.present(ruling.word)) and namesake.name != fighter.name:
+                raise BadInputError("invalid.alias_taken", place=f"{place}.word", word=ruling.word)
             case Alias() if ruling.word not in fighter.aliases:
                 self._present[key] = changed(fighter, {"aliases": [*fighter.aliases, ruling.word]})
             case Link() if ruling.post is None and ruling.author not in fighter.authors:

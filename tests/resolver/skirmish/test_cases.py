@@ -1,4 +1,4 @@
-"""The numbered rule cases, which are the specification."""
+"""The numbered rule cases, which are the specification, and cases that combine several rules."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,8 @@ import pytest
 
 from roundkeeper import resolve_round
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()]
+FILES = [Path(__file__).with_name(name) for name in ("cases.jsonl", "combined.jsonl")]
+CASES = [json.loads(line) for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 TRACKED = ("side", "coolness", "weapon", "armor", "out")
 
 

@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from roundkeeper import resolve_round
 from roundkeeper_resolver.dice import draw
 from roundkeeper_resolver.resolve import resolve
 from tests.resolver.skirmish.table import (
@@ -141,3 +142,30 @@ def test_the_gm_settles_a_missing_roll(how, result):
 def test_a_players_own_roll_beats_a_draw():
     outcome = play(post("Бьорн", "Атакую Васю", d10(1)), seed=seed_for(6), rulings=[{"kind": "draw", "actor": "Бьорн"}])
     assert (fallen(outcome), outcome.public.rulings) == (set(), [])
+
+
+@pytest.mark.parametrize("first_seen", [version("Атакую Васю"), version(text="Бьорн развернулся.")])
+def test_s8_a_bonus_post_counts_the_same_if_a_poll_saw_it_before_its_roll(first_seen):
+    first = post("Бьорн", "Атакую Клаву", d10(10))
+    outcome = play(first, post("Бьорн", "Атакую Васю", d10(9), versions=[first_seen]))
+    assert (fallen(outcome), codes(outcome)) == ({"Клава", "Вася"}, ["roll_appended"])
+
+
+def test_s8_a_bonus_post_seen_before_its_roll_may_name_the_first_target_again():
+    later = post("Бьорн", "Атакую Клаву", d10(9), versions=[version("Атакую Клаву")])
+    assert accepted(play(post("Бьорн", "Атакую Клаву", d10(10)), later)) == [("Бьорн", "attack", "Клава")] * 2
+
+
+def test_d7_the_post_that_declared_the_first_attack_cannot_be_edited_into_a_bonus_one():
+    edited = post("Бьорн", "Атакую Васю", d10(10), d10(9), versions=[version("Атакую Клаву", d10(10))])
+    outcome = play(edited)
+    assert (fallen(outcome), "changed_after_roll" in codes(outcome)) == ({"Клава"}, True)
+
+
+def test_s8_a_wrong_die_for_the_bonus_attack_is_named_and_one_before_the_ten_is_not():
+    d6 = {"dice": "1d6", "faces": [6]}
+    for rolls, misthrown in (([d10(10), d6], "1d6"), ([d6, d10(10)], None)):
+        result = resolve_round(round_file(post("Бьорн", "Атакую Клаву", *rolls)).as_json())
+        (finding,) = result["findings"]
+        assert (finding["code"], finding["params"]["misthrown"]) == ("rage_pending", misthrown)
+        assert ("1d6" in finding["message"], "1d6" in finding["note"]) == (bool(misthrown),) * 2

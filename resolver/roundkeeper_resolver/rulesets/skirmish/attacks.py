@@ -89,9 +89,18 @@ class Attacker:
             fixes += declares(turn, number, self._inspector.suggester.suggest(self._fighter, "attack"))
         post = earning.throw.post if earning.throw else (earning.claim or Claim()).post
         fixes.append(Void(actor=turn.actor, step=number))
+        bad = turn.step(number).bad_throw
         self._ledger.findings.append(
             flag(
-                "rage_pending", turn.actor, post, key=number, severity="warning", fixes=fixes, secret=True, drawn=draws
+                "rage_pending",
+                turn.actor,
+                post,
+                key=number,
+                severity="warning",
+                fixes=fixes,
+                secret=True,
+                drawn=draws,
+                misthrown=bad and bad.roll.dice,
             )
         )
         if not self._fighter.absent:

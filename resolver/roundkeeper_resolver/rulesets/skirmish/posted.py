@@ -34,6 +34,7 @@ class _Reader:
         self._drafts: dict[str, Claim] = {}  # before the roll: each post's claim, in the order made
         self._standing: Claim | None = None  # what they come to
         self._attacks: list[Claim] = []  # every attack that has stood
+        self._afterwords: dict[str, Claim | None] = {}  # after the roll: each post's last claim
         self._gists: dict[str, object] = {}  # of each post's last message
         self._bonus_posts: dict[str, int] = {}  # posts whose message aims a bonus attack, and its step
 
@@ -41,8 +42,10 @@ class _Reader:
         changed, message = self._message(revision)
         rolls = [self._rolled(revision, *each) for each in revision.added if self._scene.file.dice == "forum"]
         good = [(throw, comment) for throw, comment in rolls if throw.face]
-        self._turn.bad_throws += [throw for throw, _ in rolls if not throw.face]
+        self._note_bad_throws([throw for throw, _ in rolls])
         if self._turn.rolled:
+            if changed:
+                self._afterwords[revision.post.id] = message
             self._after_the_roll(revision, message if changed else None, good)
             return
         if changed:
@@ -91,6 +94,15 @@ class _Reader:
         current = post.rolls[place : place + 1] == [roll]
         return throw, claim_of(statement, roll.comment, post.id, f"rolls.{place}.comment", current=current)
 
+    def _note_bad_throws(self, throws: Sequence[Throw]) -> None:
+        number = self._turn.rolled + 1
+        for throw in throws:
+            if throw.face:
+                number += 1
+            else:
+                self._turn.bad_throws.append(throw)
+                self._turn.step(number).bad_throw = throw
+
     def _draft(self, post: str, claim: Claim | None) -> None:
         if self._standing and self._standing.target and self._standing.may_attack:
             self._attacks.append(self._standing)
@@ -125,18 +137,33 @@ class _Reader:
         turn, post = self._turn, revision.post.id
         for place, roll in revision.reworded:
             self._reword(*self._rolled(revision, place, roll))
-        last = turn.step(turn.rolled)
+        last, is_new_post = turn.step(turn.rolled), not revision.number
+        if good and revision.number and self._follows_a_ten(post):
+            message, is_new_post = self._with_its_roll(post), True
         if good and not last.natural_ten and last.claim and last.claim.lacks_target:
             # Asked for a target, players often name it with a fresh roll.
             self._say(turn.rolled, agreed(message, good[0][1]) or Claim())
             message = None
-        if message and good and message.may_attack and (message.about_rage or not revision.number):
+        if message and good and message.may_attack and (message.about_rage or is_new_post):
             self._bonus_posts[post] = turn.rolled + 1
             good = [(good[0][0], agreed(message, good[0][1])), *good[1:]]
         elif message:
             self._say(self._step_meant(message, revision), message)
         for throw, comment in good:
             self._add_bonus(throw, comment)
+
+    def _follows_a_ten(self, post: str) -> bool:
+        """The last roll was a natural 10, and this post has had no part in the attacks so far."""
+        steps = [self._turn.step(number) for number in range(1, self._turn.rolled + 1)]
+        parts = [part for step in steps for part in (step.claim, step.throw) if part]
+        return steps[-1].natural_ten and all(part.post != post for part in parts)
+
+    def _with_its_roll(self, post: str) -> Claim | None:
+        """A poll can see a post before its roll. Its message then passed for a change, and now aims that roll."""
+        for step in self._turn.steps.values():
+            if step.ignored and step.ignored.post == post:
+                step.ignored = None
+        return self._afterwords.get(post)
 
     def _reword(self, throw: Throw, comment: Claim | None) -> None:
         for number, step in self._turn.steps.items():

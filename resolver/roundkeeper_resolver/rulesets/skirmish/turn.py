@@ -20,6 +20,7 @@ class Step:
 
     claim: Claim | None = None
     throw: Throw | None = None
+    bad_throw: Throw | None = None  # other dice that were rolled where its d10 was due
     replaced: Claim | None = None  # the attack that was declared before this one, with no roll between
     unaimed: Claim | None = None  # what was claimed at the roll, if the target came later
     ignored: Claim | None = None  # a change that came after the roll
