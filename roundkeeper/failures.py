@@ -5,7 +5,7 @@ import traceback
 from pathlib import Path
 
 from roundkeeper_resolver.records.problems import ProblemError
-from roundkeeper_templates.phrases import explain, phrase
+from roundkeeper_templates.phrases import explain, key_at, phrase
 
 # Parameters that a caller may add to any problem on its way up, each for one more sentence.
 _AFTERWORDS = ("saved_page", "stays_approved", "kept_text")
@@ -21,8 +21,6 @@ def as_problem(error: Exception) -> ProblemError:
     return ProblemError("app.bug", kind=type(error).__name__, where=f"{Path(frame.filename).name}:{frame.lineno}")
 
 
-def message_of(language: str, problem: ProblemError) -> str:
-    afterwords = [
-        phrase(language, f"afterword.{key}", **problem.params) for key in _AFTERWORDS if key in problem.params
-    ]
-    return " ".join([explain(language, problem), *afterwords])
+def message_of(language: str, problem: ProblemError, face: str = "") -> str:
+    keys = [key_at(face, language, f"afterword.{key}") for key in _AFTERWORDS if key in problem.params]
+    return " ".join([explain(language, problem, face), *(phrase(language, key, **problem.params) for key in keys)])

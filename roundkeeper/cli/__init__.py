@@ -3,7 +3,10 @@
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +41,7 @@ def build(language: str) -> Any:
 
 
 def run(arguments: list[str]) -> int:
+    arguments = _config_first(arguments)
     console = Console(_language(arguments))
     try:
         return int(build(console.language).main(arguments, "roundkeeper", standalone_mode=False, obj=console) or 0)
@@ -55,12 +59,34 @@ def main() -> None:
     sys.exit(run(sys.argv[1:]))
 
 
+def _config_first(arguments: list[str]) -> list[str]:
+    """`--config` belongs before the command, but is as often typed after it."""
+    for place, word in enumerate(takewhile(lambda word: word != "--", arguments)):
+        end = place + (2 if word in ("--config", "-c") else 1 if word.startswith("--config=") else 0)
+        if place < end <= len(arguments):
+            return arguments[place:end] + arguments[:place] + arguments[end:]
+    return arguments
+
+
 def _add_help(command: Any, name: str, texts: dict[str, dict[str, str]]) -> None:
     command.help = command.short_help = texts["commands"][name]
+    command.get_help = partial(_reworded_help, command.get_help, texts["frame"])
     for parameter in command.params:
         parameter.help = texts["parameters"].get(f"{name} {parameter.name}") or texts["parameters"][parameter.name]
     for child_name, child in getattr(command, "commands", {}).items():
         _add_help(child, f"{name} {child_name}".removeprefix("roundkeeper "), texts)
+
+
+def _reworded_help(get_help: Callable[[typer.Context], str], frame: dict[str, str], context: typer.Context) -> str:
+    """typer has no way to translate its own words, and it shows Python's types."""
+    text = re.sub(" <(str|int|path)>", lambda found: " " * len(found[0]), _unbraced(get_help(context)))
+    for own, wording in frame.items():
+        text = re.sub(r"\s+".join(map(re.escape, own.split())), wording, text)
+    return text
+
+
+def _unbraced(usage: str) -> str:
+    return re.sub(r"\{([^\s{}]+)\}", r"\1", usage)
 
 
 def _usage_fault(error: Any, texts: dict[str, str]) -> str:
@@ -69,7 +95,9 @@ def _usage_fault(error: Any, texts: dict[str, str]) -> str:
     name = parameter.get_error_hint() if parameter else getattr(error, "option_name", "")
     if unknown := re.match(r"No such command '(.*?)'", str(error)):
         fault, name = texts["NoSuchCommand"], unknown[1]
-    hint = texts["hint"].format(command=context.command_path if context else "roundkeeper")
+    elif str(error) == "Missing command.":
+        fault, name = texts["MissingCommand"], ", ".join(error.ctx.command.commands)
+    hint = texts["hint"].format(command=_unbraced(context.command_path) if context else "roundkeeper")
     return f"{fault.format(name=name)} {hint}"
 
 

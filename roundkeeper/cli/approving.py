@@ -67,9 +67,13 @@ def approve(
             approval.cancel(opened)
             _conclude(console, opened, "cli.cancelled", as_json=as_json)
             return
-        seen = (opened.drafts.draft() if yes else None) or current_draft(opened)
-        if not yes:
-            _confirm(console, seen, quiet=as_json)
+        if yes:
+            seen = opened.drafts.draft() or current_draft(opened)
+        else:
+            seen = approval.draft_to_confirm(opened)
+            _show_draft(console, seen, aside=as_json)
+            approval.require_ready(opened, seen, force=force)
+            console.require_yes("cli.ask_approve", **seen.glance().as_json())
         approved = approval.approve(opened, draft_id or seen.id, force=force)
         if as_json:
             fields = {"round": approved.round, "state": approved.state, "to_paste": approved.manual}
@@ -135,17 +139,10 @@ def reopen(context: typer.Context, fight: FightName, cancel: Cancel = False, as_
         _conclude(console, opened, "cli.not_corrected" if cancel else "cli.reopened", as_json=as_json, round=number)
 
 
-def _show_draft(console: Console, current: "Draft") -> None:
-    console.show(current.text)
+def _show_draft(console: Console, current: "Draft", *, aside: bool = False) -> None:
+    (console.warn if aside else console.show)(current.text)
     if current.changed_under_prose:
         console.warn(console.words("cli.changed_under_prose", changes=current.changed_under_prose))
-
-
-def _confirm(console: Console, seen: "Draft", *, quiet: bool) -> None:
-    (console.warn if quiet else console.show)(seen.text)
-    if seen.changed_under_prose:
-        console.warn(console.words("cli.changed_under_prose", changes=seen.changed_under_prose))
-    console.require_yes("cli.ask_approve", **seen.glance().as_json())
 
 
 def _conclude(console: Console, fight: "Fight", key: str, *, as_json: bool, **params: int) -> None:

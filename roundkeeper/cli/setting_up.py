@@ -1,5 +1,6 @@
 """`init`: a new fight, by questions or by flags alone."""
 
+import re
 import sys
 from dataclasses import asdict, replace
 from getpass import getpass
@@ -9,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from roundkeeper.cli.console import AsJson, Console, console_of
+from roundkeeper_resolver.records.problems import BadInputError
 
 if TYPE_CHECKING:
     from roundkeeper.setup.account import Account
-    from roundkeeper.setup.new_fight import Answers
+    from roundkeeper.setup.new_fight import Added, Answers
 
 Text = Annotated[str, typer.Option(metavar="TEXT", show_default=False)]
 Variable = Annotated[str, typer.Option(metavar="NAME", show_default=False)]
@@ -55,8 +57,10 @@ def init(
         roster=_from_config(roster, console.config_file) if roster else "",
     )
     answers = _with_source(answers, source or _ask(console, "source"))
-    answers = answers if source else _asked(console, answers)
-    added = asdict(add_fight(console.config_file, replace(answers, ruleset=answers.ruleset or _USUAL_RULESET)))
+    if source:
+        added = asdict(add_fight(console.config_file, replace(answers, ruleset=ruleset or _USUAL_RULESET)))
+    else:
+        added = asdict(_add_by_asking(console, answers))
     if as_json:
         console.emit(added)
     else:
@@ -70,7 +74,30 @@ def _with_source(answers: "Answers", source: str) -> "Answers":
     source = source.strip("\"' ")
     if not source or "://" in source:
         return replace(answers, link=source)
-    return replace(answers, page=read_bytes(Path(source).expanduser()))
+    path = Path(source).expanduser()
+    if not path.exists() and re.match(r"[\w-]+\.[\w.:-]+/", source):
+        raise BadInputError("setup.bad_link")
+    return replace(answers, page=read_bytes(path))
+
+
+def _add_by_asking(console: Console, flags: "Answers") -> "Added":
+    """A sign-in that the forum refuses is asked for again, so that a slip costs no other answer."""
+    from roundkeeper.setup.new_fight import add_fight
+    from roundkeeper_scraper.protocol import SignInRefusedError
+
+    answers = _asked(console, flags)
+    while True:
+        try:
+            return add_fight(console.config_file, answers)
+        except SignInRefusedError as refusal:
+            if not answers.account.has_secret or flags.account.has_secret:
+                raise
+            console.report(refusal)
+            login = _ask(console, "login_again", login=answers.account.login) or answers.account.login
+            account = _ask_account(console, replace(flags, account=replace(flags.account, login=login)))
+            if not account.has_secret:
+                raise typer.Exit(1) from None
+            answers = replace(answers, account=account)
 
 
 def _asked(console: Console, answers: "Answers") -> "Answers":
@@ -92,7 +119,8 @@ def _ask_ruleset(console: Console) -> str:
     from roundkeeper_resolver.rulesets.registry import RULESETS
 
     names = list(RULESETS)
-    choices = {"": "", **{name: name for name in names}, **{str(place): name for place, name in enumerate(names, 1)}}
+    choices = {"": _USUAL_RULESET, **{name: name for name in names}}
+    choices |= {str(place): name for place, name in enumerate(names, 1)}
     choices |= {console.words(f"ruleset.{name}").casefold(): name for name in names}
     while (answer := _ask(console, "ruleset", names=names).casefold()) not in choices:
         continue

@@ -28,6 +28,12 @@ def columns_of(ruleset: str) -> Columns:
     return {**COMMON_COLUMNS, **RULESETS[ruleset].columns, **_COUNT_COLUMN}
 
 
+def column_name(ruleset: str, field: str) -> str:
+    """A field as a message names it."""
+    columns = columns_of(ruleset)
+    return f"{columns[field][0]} ({field})" if field in columns else field
+
+
 def load_roster(config: Config, fight: str) -> list[Fields]:
     """Also checks the fight's ruleset and options, which the config alone does not."""
     settings = config.fights[fight]
@@ -52,7 +58,9 @@ def parse_roster(text: str, ruleset: str, file: Path) -> list[Fields]:
         line, _, field = problem.place.partition(".")
         field = field.partition(".")[0].partition("[")[0]
         problem.source = f"{file}:{line}" if line else str(file)
-        problem.place = f"{columns[field][0]} ({field})" if field in columns else field
+        problem.place = column_name(ruleset, field)
+        if problem.code == "invalid.missing":
+            problem.code = "invalid.blank_cell"
         raise
 
 

@@ -13,6 +13,7 @@ from roundkeeper.desk.context import Desk, told, words
 from roundkeeper.desk.pages import blueprints
 from roundkeeper.failures import as_problem
 from roundkeeper_scraper.limits import MOST_BYTES
+from roundkeeper_templates.phrases import sentence
 
 # A saved page, and the form around it.
 LARGEST_REQUEST = MOST_BYTES + 2**20
@@ -60,7 +61,7 @@ def _equip_templates(app: Flask, desk: Desk) -> None:
         page_url=forms.page_url,
         is_demo=desk.players is not None,
     )
-    jinja.filters.update(bbcode=markup.as_html, sentence=context.sentence, moment=_moment)
+    jinja.filters.update(bbcode=markup.as_html, sentence=sentence, moment=_moment)
 
 
 def _moment(moment: datetime | str) -> str:

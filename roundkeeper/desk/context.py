@@ -9,7 +9,9 @@ from flask import current_app, g
 from roundkeeper.config.settings import Config
 from roundkeeper.failures import message_of
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
-from roundkeeper_templates.phrases import catalogue, phrase
+from roundkeeper_templates.phrases import key_at, phrase, sentence
+
+FACE = "desk"
 
 
 @dataclass(frozen=True)
@@ -38,29 +40,22 @@ def language() -> str:
     return config().language if config().file.exists() else desk().language
 
 
+def reread_config() -> None:
+    """For a request that has written the file."""
+    g.pop("config", None)
+
+
 def words(key: str, /, **params: Any) -> str:
     return phrase(language(), key, **params)
 
 
-def desk_key(key: str) -> str | None:
-    """The desk's own wording of a phrase that sends the GM to the command line."""
-    own = "at_desk." + key.replace(".", "_")
-    return own if own in catalogue(language()) else None
+def desk_key(key: str) -> str:
+    """The desk's own wording of a phrase that sends the GM to the command line, or else the phrase itself."""
+    return key_at(FACE, language(), key)
 
 
 def told(problem: ProblemError) -> str:
-    code = desk_key(problem.code) or problem.code
-    params = {key: value for key, value in problem.params.items() if key != "stays_approved"}
-    if isinstance(problem, BadInputError):
-        place = "" if problem.place.startswith(("rulings", "--")) else problem.place
-        message = message_of(language(), BadInputError(code, place=place, source=problem.source, **params))
-    else:
-        message = message_of(language(), ProblemError(code, **params))
-    if "stays_approved" in problem.params:
-        message += " " + words("desk.stays_approved")
-    return sentence(message)
-
-
-def sentence(text: str) -> str:
-    """A message is worded to follow its place, such as a file's name, which keeps its own case."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].rstrip(":,").isalpha() else text
+    if isinstance(problem, BadInputError) and problem.place.startswith(("rulings", "--")):
+        # No form has such a place.
+        problem = BadInputError(problem.code, source=problem.source, **problem.params)
+    return sentence(message_of(language(), problem, FACE))

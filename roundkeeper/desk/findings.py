@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from roundkeeper.desk.context import desk_key, sentence, words
+from roundkeeper.desk.context import desk_key, words
 from roundkeeper.desk.posts import ShownPost, shown_post
 from roundkeeper.fight import Fight
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post
 from roundkeeper_resolver.records.rulings import Declare, Dismiss, Enter, Link, Ruling, Void
+from roundkeeper_templates.phrases import sentence
 from roundkeeper_templates.render import Voice
 
 # The application's own remarks are settled by an action of the round's page, not by a ruling.
@@ -60,12 +61,12 @@ def cards(fight: Fight, draft: Draft) -> list[Card]:
 def _card(
     finding: Finding, worded: Mapping[str, str], draft: Draft, posts: Mapping[str, Post], voice: Voice, is_fighter: bool
 ) -> Card:
-    own_wording, remedy = desk_key(f"finding.{finding.code}"), _REMEDIES.get(finding.code)
+    remedy = _REMEDIES.get(finding.code)
     has_turn = is_fighter and not remedy
     fixes = _fixes(finding, has_turn=has_turn, can_dismiss=finding.id not in draft.outcome.must_settle)
     return Card(
         finding=finding,
-        message=words(own_wording, actor=finding.actor) if own_wording else worded["message"],
+        message=words(desk_key(f"finding.{finding.code}"), actor=finding.actor) if remedy else worded["message"],
         note=worded["note"],
         post=shown_post(posts[finding.post], finding) if finding.post and finding.post in posts else None,
         remedy=remedy,

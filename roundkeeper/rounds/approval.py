@@ -25,6 +25,20 @@ def approve(fight: Fight, draft_id: str, *, force: bool = False) -> Approval:
             redraft(fight)
 
 
+def draft_to_confirm(fight: Fight) -> Draft:
+    """A round that waits is polled first, since those awaited may have posted by now."""
+    with fight.locked():
+        redraft(fight)
+        if standing(fight).state == "collecting":
+            catch_up(fight, Link(fight.config, fight.db, fight.settings.forum))
+        return redraft(fight)
+
+
+def require_ready(fight: Fight, draft: Draft, *, force: bool) -> None:
+    if standing(fight).state == "collecting" and not force:
+        raise ProblemError("approve.waiting", names=draft.outcome.waiting_for)
+
+
 def approve_through(fight: Fight, link: Link, draft_id: str, *, force: bool = False) -> Approval:
     read_began = catch_up(fight, link)
     draft = redraft(fight)
@@ -104,8 +118,7 @@ def see_through(fight: Fight, link: Link, approval: Approval, read_began: Instan
 def _require_approvable(fight: Fight, draft: Draft, *, force: bool) -> None:
     if copies := unapproved_copies(fight):
         raise ProblemError("approve.already_on_forum", fight=fight.name, post=copies[0].post.id)
-    if standing(fight).state == "collecting" and not force:
-        raise ProblemError("approve.waiting", names=draft.outcome.waiting_for)
+    require_ready(fight, draft, force=force)
     if unsettled := draft.outcome.must_settle:
         findings = [
             {"id": one.id, "message": draft.headline(one)} for one in draft.outcome.findings if one.id in unsettled

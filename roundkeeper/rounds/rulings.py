@@ -1,9 +1,10 @@
 """The GM's decisions on the open round."""
 
+import re
 from collections.abc import Sequence
 
 from roundkeeper import clock
-from roundkeeper.config.roster import load_roster
+from roundkeeper.config.roster import column_name, load_roster
 from roundkeeper.config.times import parse_duration, parse_moment
 from roundkeeper.fight import Fight
 from roundkeeper.rounds.boundaries import posts_named
@@ -91,16 +92,22 @@ def _require_unapproved(fight: Fight) -> None:
 
 def _add(fight: Fight, rulings: Sequence[Ruling]) -> Draft:
     file = open_round_file(fight)
-    for place, ruling in enumerate(rulings, len(fight.ledger.rulings(file.round)) + 1):
-        if isinstance(ruling, Dismiss) and all(one.id != ruling.finding for one in redraft(fight).outcome.findings):
-            raise BadInputError("round.no_finding", finding=ruling.finding)
-        fight.ledger.add_ruling(file.round, place, _stamped(ruling, place, file))
     try:
+        for place, ruling in enumerate(rulings, len(fight.ledger.rulings(file.round)) + 1):
+            if isinstance(ruling, Dismiss) and all(one.id != ruling.finding for one in redraft(fight).outcome.findings):
+                raise BadInputError("round.no_finding", finding=ruling.finding)
+            fight.ledger.add_ruling(file.round, place, _stamped(ruling, place, file))
         return redraft(fight)
     except BadInputError as problem:
-        if problem.place.startswith("rulings["):
-            problem.place = ""
+        if not problem.source:
+            problem.place = _as_typed(problem.place, fight.settings.ruleset)
         raise
+
+
+def _as_typed(place: str, ruleset: str) -> str:
+    """The GM wrote no round file, so of a place in one they know only the fighter's field."""
+    field = re.match(r"rulings\[\d+\]\.(?:fields|fighter)\.(\w+)", place)
+    return column_name(ruleset, field[1]) if field else ""
 
 
 def _stamped(ruling: Ruling, place: int, file: RoundFile) -> Ruling:

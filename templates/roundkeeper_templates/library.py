@@ -79,6 +79,7 @@ class Library:
 
     def render(self, name: str, variables: Mapping[str, Any]) -> str:
         """BBCode from a public template, and plain text from a private one."""
+        self._require_folder()
         public = name in PUBLIC
         with self._blaming(name):
             output = capped(self._environment(public).get_template(name).generate(cleaned(dict(variables))))
@@ -89,8 +90,7 @@ class Library:
         """Compiles each of the GM's files, and tries the main ones on a sample of their variables."""
         if self._overrides is None:
             return
-        if not self._overrides.is_dir():
-            raise BadInputError("template.no_folder", source=str(self._overrides))
+        self._require_folder()
         for path in sorted(self._overrides.glob("*.j2")):
             with self._blaming(path.name):
                 self._environment(public=True).get_template(path.name)
@@ -101,6 +101,11 @@ class Library:
             for path in sorted(self._overrides.glob("[!.]*")):
                 if meant := nearest(path.name, samples):
                     raise BadInputError("template.misnamed", source=str(path), nearest=meant)
+
+    def _require_folder(self) -> None:
+        """The built-in wording never stands in silently for the GM's own."""
+        if self._overrides is not None and not self._overrides.is_dir():
+            raise BadInputError("template.no_folder", source=str(self._overrides))
 
     def _check_variables(self, path: Path, known: Collection[str]) -> None:
         """A sample does not enter every branch, so the names are checked in the source too."""

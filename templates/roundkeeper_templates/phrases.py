@@ -60,7 +60,19 @@ def helpers(language: str) -> dict[str, Callable[..., str]]:
     return {"phrase": nested, "say": say, "label": label}
 
 
-def explain(language: str, problem: ProblemError) -> str:
+def key_at(face: str, language: str, key: str) -> str:
+    """A face, such as the desk, words `section.name` its own way as `at_<face>.section_name`."""
+    own = f"at_{face}.{key.replace('.', '_')}"
+    return own if own in catalogue(language) else key
+
+
+def explain(language: str, problem: ProblemError, face: str = "") -> str:
     """One message: the file, the place, the fault and its fix."""
-    where = [problem.source, problem.place] if isinstance(problem, BadInputError) else []
-    return ": ".join([*filter(None, where), phrase(language, problem.code, **problem.params)])
+    fault = phrase(language, key_at(face, language, problem.code), **problem.params)
+    where = list(filter(None, [problem.source, problem.place])) if isinstance(problem, BadInputError) else []
+    return ": ".join([*where, fault]) if where else sentence(fault)
+
+
+def sentence(text: str) -> str:
+    """A message is worded to follow its place. One that begins with a file's name or a link keeps its case."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].rstrip(":,").isalpha() else text

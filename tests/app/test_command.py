@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -115,3 +116,19 @@ def test_read_never_prints_nothing_for_a_page_that_it_did_not_understand(tmp_pat
     run = run_in_process("read", tmp_path / "page.html", "--json")
     assert (run.status, run.out) == (2, "")
     assert "page.html" in run.err
+
+
+def test_the_config_may_be_named_after_the_command(table):
+    for flag in (["--config", table.file], ["-c", table.file], [f"--config={table.file}"]):
+        assert json.loads(run_in_process("status", *flag, "bridge", "--json").out)["round"] == 1
+
+
+@pytest.mark.parametrize("command", [[], ["approve"], ["import"], ["rule"], ["rule", "bridge", "draw"]])
+def test_russian_help_has_none_of_the_librarys_own_words(command):
+    shown = run_in_process(*command, "--help").out
+    assert shown.startswith("Вызов: roundkeeper")
+    assert not re.search(r"Options|Arguments|Commands|Show this|required|default|<(str|path|int)>|[{}]", shown)
+
+
+def test_rule_with_no_ruling_lists_them():
+    assert "fix, declare, accept" in run_in_process("rule", "bridge").err

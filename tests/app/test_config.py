@@ -131,3 +131,15 @@ def test_durations(text, hours):
 )
 def test_a_schedule_means_what_it_means_to_cron(schedule, after, expected):
     assert next_run(schedule, datetime.fromisoformat(after).replace(tzinfo=BERLIN)) == datetime.fromisoformat(expected)
+
+
+def test_a_missing_folder_of_templates_is_not_passed_over(table):
+    table.configure(templates="my-tempaltes")
+    for command in (["poll"], ["draft", "bridge"]):
+        run = table.run(*command)
+        assert (run.status, "my-tempaltes: такой папки" in run.err) == (2, True)
+
+
+def test_a_blank_cell_is_one_to_fill_in(table):
+    table.write_roster(ROSTER.replace("7+", ""))
+    assert "bridge.csv:3: Крутизна (coolness): это поле нужно заполнить." in table.run("check").err

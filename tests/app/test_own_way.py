@@ -1,5 +1,7 @@
 """GMs go their own way: rulings, summaries by hand, corrections and edits of the roster."""
 
+import pytest
+
 from tests.app.table import ROSTER, accepted, codes, fighter, finding
 
 
@@ -172,3 +174,17 @@ def test_the_gms_own_template_is_used_and_a_broken_one_is_named(table):
     run = table.run("poll")
     assert run.status == 2
     assert "summary.j2" in run.err
+
+
+@pytest.mark.parametrize(
+    ("ruling", "told"),
+    [
+        (["void", "Борн"], "В этом бою нет бойца «Борн». Может быть, Бьорн?"),
+        (["change", "Вася", "броня=-2"], "Броня (armor): -2"),
+        (["join", "Жора", "оружие=1"], "Крутизна (coolness): "),
+        (["declare", "Вася", "привет"], "В словах «привет»"),
+    ],
+)
+def test_a_refused_ruling_is_told_in_the_gms_own_terms(table, ruling, told):
+    run = table.run("rule", "bridge", *ruling)
+    assert (run.status, run.err[: len(told)]) == (2, told)

@@ -64,6 +64,18 @@ def test_a_waiting_round_needs_force_and_force_needs_the_draft(table):
     assert table.status()["missed_rounds"] == {"Ульф": 1, "Клава": 1, "Вася": 1}
 
 
+def test_approve_does_not_ask_for_a_yes_that_it_would_refuse(table):
+    table.everyone_passes("Вася")
+    table.poll()
+    run = table.run("approve", "bridge", typed="да\n")
+    assert (run.status, "--force" in run.err, "[да/нет]" in run.err, table.summaries()) == (1, True, False, [])
+    table.post("Вася", "Атакую Бьорна", 9)
+    shown = table.ok("approve", "bridge", typed="да\n")
+    (summary,) = table.summaries()
+    assert "Бьорна" in summary
+    assert summary in shown
+
+
 def test_each_room_gets_one_copy_which_is_its_boundary(ready, fault):
     second = ready.add_room()
     fault.set(faults.status(429), lambda request: is_reply(request) and second in request.path)

@@ -194,3 +194,28 @@ def test_an_ordinary_forum_is_told_from_its_page_and_its_authors_are_the_charact
         run = run_in_process("--config", tmp_path / "config.toml", "init", f"{url}/{skin.thread.lstrip('/')}", "--json")
     assert (json.loads(run.out)["engine"], json.loads(run.out)["polled"]) == ("phpbb", True)
     assert "\nbjorn77;" in (tmp_path / "roster-fight.csv").read_text(encoding="utf-8")
+
+
+def test_a_mistyped_password_is_asked_for_again_and_loses_no_other_answer(site, passwords):
+    answers = [site.link, "Мост", "", site.board.login, "wrong", "", "48h", "да", "", site.board.password]
+    run = site.run("init", typed="\n".join(answers) + "\n")
+    assert (run.status, run.err.count("Форум не принял логин или пароль")) == (0, 1)
+    fight = site.config()["fights"]["мост"]
+    assert (fight["ruleset"], fight["deadline"], fight["publish"]) == ("skirmish", "48h", "forum")
+    assert list(passwords.values()) == [site.board.password]
+
+
+def test_giving_up_on_a_refused_password_writes_nothing(site):
+    run = site.run("init", typed="\n".join([site.link, "Мост", "", site.board.login, "wrong"]) + "\n")
+    assert (run.status, site.file.exists()) == (1, False)
+
+
+def test_a_link_with_no_scheme_is_not_taken_for_a_file(site):
+    run = site.run("init", site.link.removeprefix("http://"))
+    assert (run.status, "https://" in run.err) == (2, True)
+
+
+def test_the_first_fight_is_confirmed_in_the_language_that_was_chosen(site):
+    page = Visitor(desk_for(site.file)).open("/").press("Добавить бой", link=site.link, language="en")
+    assert page.text("[role=status]").isascii()
+    assert "roster" in page.text("[role=status]")

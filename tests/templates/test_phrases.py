@@ -60,3 +60,11 @@ def test_a_plain_phrase_loads_no_dictionary():
         "sys.exit('pymorphy3' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("language", ["ru", "en"])
+def test_the_desk_rewords_only_phrases_that_exist_and_names_no_command(language):
+    phrases = catalogue(language)
+    own = {key: wording for key, wording in phrases.items() if key.startswith("at_desk.")}
+    assert [key for key in own if key.removeprefix("at_desk.").replace("_", ".", 1) not in phrases] == []
+    assert [key for key, wording in own.items() if "--" in wording or "roundkeeper " in wording] == []

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from roundkeeper.desk.context import config, desk, language, words
+from roundkeeper.desk.context import config, desk, language, reread_config, words
 from roundkeeper.desk.forms import attempt, done, given, status, uploaded
 from roundkeeper.desk.pages.account import given_account
 from roundkeeper.fight import Fight, open_fights
@@ -48,6 +48,7 @@ def _add() -> str:
         **{name: given(name) for name in _TEXT_ANSWERS},
     )
     added = add_fight(config().file, answers)
+    reread_config()
     done("setup.added_at_desk", **asdict(added))
     return url_for("fight.roster", name=added.fight)
 

@@ -114,6 +114,22 @@ def test_a_file_is_dropped(page, address):
     expect(page.get_by_role("alert")).to_contain_text("ни одного поста")
 
 
+def test_a_row_is_added_to_the_roster(table, page, address):
+    open_round(page, address)
+    click(page, "Состав")
+    page.wait_for_url("**/roster")
+    rows = page.locator(".sheet tbody tr")
+    count = rows.count()
+    for name in ("Жора", "Петя"):
+        click(page, "Ещё строка")
+        page.keyboard.type(name)
+        rows.last.locator("[name='cell.coolness']").fill("7+")
+    expect(rows).to_have_count(count + 2)
+    click(page, "Сохранить состав")
+    expect(page.get_by_role("status")).to_contain_text("Состав сохранён.")
+    assert [(one["name"], one["coolness"]) for one in table.status()["fighters"][-2:]] == [("Жора", 7), ("Петя", 7)]
+
+
 def test_no_token_no_desk(page, address):
     assert page.goto(f"{address}fights/bridge/").status == 403
     assert "Бьорн" not in page.content()

@@ -2,6 +2,7 @@ import pytest
 
 from roundkeeper.rounds.drafting import LONGEST_PROSE
 from tests.app.desk.visitor import DRAFT
+from tests.standins import faults
 
 PROSE = "Над мостом [i]кружат[/i] вороны."
 
@@ -103,3 +104,23 @@ def test_a_summary_pasted_without_its_marker_is_picked(table, gm):
     page = gm.open(DRAFT).press("Утвердить")
     table.gm_post("Все стоят.")
     assert "Раунд 2" in page.press("Пост отправлен").press("Закончить раунд на этом посте").text(".heading")
+
+
+def test_try_now_publishes_what_the_forum_had_refused(table, page):
+    table.board.rooms[table.room].locked = True
+    refused = page.press("Утвердить")
+    assert refused.alert.endswith("доведёт публикацию до конца.")
+    table.board.rooms[table.room].locked = False
+    assert "опубликованы" in refused.press("Попробовать сейчас").text("[role=status]")
+    assert len(table.summaries()) == 1
+
+
+def test_try_now_does_not_send_again_what_may_yet_land(table, page, fault):
+    fault.set(faults.status(500), lambda request: faults.is_post(request) and request.path.endswith("/posts"))
+    doubtful = page.press("Утвердить")
+    fault.set(faults.behave)
+    waiting = doubtful.press("Попробовать сейчас")
+    assert ("пока не видно" in waiting.alert, table.summaries()) == (True, [])
+    table.clock.advance(minutes=6)
+    waiting.press("Попробовать сейчас")
+    assert len(table.summaries()) == 1

@@ -1,5 +1,6 @@
 import pytest
 
+from roundkeeper.demo.forum.board import Throw
 from roundkeeper.demo.stage import staged
 from roundkeeper.desk.demo import Players
 from roundkeeper_resolver.rulesets.registry import RULESETS
@@ -164,3 +165,32 @@ def test_npc_orders_and_a_special_action():
         page = page.press("Записать", "[data-code=needs_ruling]", success="true", target=npc, damage="3", text="Бум!")
         assert not page.html.select("[data-code=needs_ruling]")
         assert "Бум!" in page.follow("Черновик").value("text")
+
+
+def test_a_post_in_the_summarys_own_minute_is_moved_into_the_round(table, gm):
+    other = table.add_room()
+    table.configure(summary_rooms=[table.room])
+    table.everyone_passes()
+    table.approve()
+    table.board.add_post(other, "Ульф", "ulf", master_message="Помогаю Бьорну", at=table.clock().replace(second=0))
+    page = polled(gm)
+    assert "в ту же минуту" in page.text(".finding")
+    assert "rule" not in page.text(".finding")
+    assert "Помогаю Бьорну" in page.text(".finding .post")
+    page.press("Перенести в этот раунд")
+    assert (codes(table.status()), accepted(table.status())) == ([], [("Ульф", "assist", "Бьорн")])
+
+
+@pytest.mark.parametrize(("button", "then"), [("Исправить прошлый раунд", (1, True)), ("Снять замечание", (2, False))])
+def test_a_roll_added_to_a_closed_round_reopens_it_or_is_dismissed(table, gm, button, then):
+    post = table.post("Бьорн", "Атакую Клаву", 1)
+    table.everyone_passes("Бьорн")
+    table.approve()
+    table.board.add_roll(post, Throw([10], "по Васе", hidden=True))
+    page = polled(gm)
+    assert "добавлен бросок" in page.text(".finding")
+    assert "reopen" not in page.text(".finding")
+    page.press(button, ".finding")
+    status = table.status()
+    assert (status["round"], status["correction"]) == then
+    assert "roll_after_close" not in codes(status)
