@@ -41,7 +41,7 @@ def retarget(clause: Clause, draft: Draft) -> bool:
     place, aim = draft.last_attack(), draft.context.aim(clause)
     if place is None or not aim or clause.has(*DEEDS) or clause.weapons or clause.strange_nouns:
         return False
-    if any("correction" not in token.cues for token in clause.verbs):
+    if clause.says("он", "она") or any("correction" not in token.cues for token in clause.verbs):
         return False
     attack = replace(draft.steps[place], targets=aim.targets, fault=aim.fault)
     draft.steps[place] = draft.sourced(attack, *clause.span)

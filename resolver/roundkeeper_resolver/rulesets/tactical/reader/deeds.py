@@ -70,6 +70,8 @@ def said_with_no_verb(clause: Clause, draft: Draft, *, names_suffice: bool) -> S
 
 def steps_of(said: Said, clause: Clause, draft: Draft) -> list[Step]:
     steps = [_paid(_aimed(step, draft), clause) for step in said.steps]
+    if len(steps) == 2 and steps[0] == steps[1] and clause.says("второй"):  # «дважды, второй раз реакцией»
+        steps[0] = replace(steps[0], by_reaction=False)
     opens_with_a_place = clause.tokens[0].key == "после" and steps and steps[0].action != "go_after"
     if opens_with_a_place and (after := draft.context.aim(clause, ("после",))):
         steps.insert(0, Step("go_after", after.targets[:1], fault=after.fault))

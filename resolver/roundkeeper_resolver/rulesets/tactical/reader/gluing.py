@@ -21,7 +21,7 @@ def glued(pieces: list[Clause]) -> list[Clause]:
             clauses.append(piece)
         elif following and goes_on and _introduces(piece, last, following):
             waiting = piece
-        elif last and not piece.corrects and _belongs_to(last, piece):
+        elif last and not (piece.corrects or _is_called(piece, following)) and _belongs_to(last, piece):
             last.absorb(piece)
         else:
             clauses.append(piece)
@@ -104,6 +104,8 @@ def _turns_to_something_else(last: Clause, piece: Clause) -> bool:
     """With no verb of its own, it still cannot go on with the clause before."""
     if piece.says("я", "сам", "сама", "теперь") and piece.names:
         return True  # «…, а сама Орка»
+    if piece.tokens[0].ordinal and piece.tokens[0].is_("nomn") and piece.tokens[-1].is_("ADVB"):
+        return True  # «…, первый далеко»
     if not last.has(*ATTACKING):
         armed = any(token.may_be("ablt") or token.preposition == "из" for token in piece.weapons)
         paid = piece.has("reaction") and bool(last.names) and any(not token.ally for token in piece.names)
@@ -113,6 +115,12 @@ def _turns_to_something_else(last: Clause, piece: Clause) -> bool:
     goes = piece.has("back", "forward") or any(token.preposition in ("к", "ко") for token in piece.people)
     an_ally = any(token.ally and token.preposition in (None, "на") for token in piece.names)
     return (goes and "и" in piece.lead) or (an_ally and not _is_only_names(piece))  # «и назад», «Лине удачи»
+
+
+def _is_called(piece: Clause, following: Clause | None) -> bool:
+    """«…, Молли, прикрой!»"""
+    ordered = following is not None and following.tokens[0].is_("impr")
+    return ordered and _is_only_names(piece) and piece.tokens[0].ally and "и" not in piece.lead
 
 
 def _is_only_names(piece: Clause) -> bool:

@@ -1,5 +1,7 @@
 """Clauses that lay hands on someone: a grapple, a disarm or an unbalance."""
 
+from collections.abc import Sequence
+
 from roundkeeper_resolver.rulesets.tactical.reader.clauses import Clause
 from roundkeeper_resolver.rulesets.tactical.reader.lexicon import things
 from roundkeeper_resolver.rulesets.tactical.reader.meaning import LIGHT_DEEDS, Context, Said
@@ -11,7 +13,10 @@ def manoeuvre(clause: Clause, context: Context) -> Said | None:
     action = _manoeuvre_action(clause, context)
     if action is None or clause.strange_verbs:
         return None
-    aim = context.aim(clause, (*AT, "у", "с")) or Aim(fault=stranger(clause, context.speaker))
+    aim = context.aim(clause, (*AT, "у", "с"))
+    if not aim and action == "disarm" and not clause.names and _names_a_weapon_of(context.named[:1], clause, context):
+        aim = Aim(context.named[:1])  # «сбиваю шерифа и отбираю винчестер»
+    aim = aim or Aim(fault=stranger(clause, context.speaker))
     if action == "disarm" and not aim and clause.names:
         aim = Aim(tuple(name for token in clause.names if token.mention for name in token.mention.candidates)[:1])
     if not aim and clause.strange_nouns:
@@ -45,7 +50,10 @@ def _manoeuvre_action(clause: Clause, context: Context) -> Action | None:
 def _takes_a_weapon(clause: Clause, context: Context) -> bool:
     """«Выхватываю нож» draws one's own; «выхватываю нож у Орка» and «выбиваю нож» take another's."""
     owners = [name for token in clause.names if token.mention for name in token.mention.candidates[:1]]
-    owners = owners or list(context.named[:1])
-    theirs = things(tuple(weapon.name for name in owners for weapon in context.speaker.fighters[name].weapons))
-    armed = clause.weapons or clause.has("arm") or any(theirs.named(token.key) for token in clause.strange_nouns)
+    armed = clause.weapons or clause.has("arm") or _names_a_weapon_of(owners or context.named[:1], clause, context)
     return bool(armed) and (bool(clause.people) or not clause.has("draw"))
+
+
+def _names_a_weapon_of(owners: Sequence[str], clause: Clause, context: Context) -> bool:
+    theirs = things(tuple(weapon.name for name in owners for weapon in context.speaker.fighters[name].weapons))
+    return any(theirs.named(token.key) for token in clause.strange_nouns)

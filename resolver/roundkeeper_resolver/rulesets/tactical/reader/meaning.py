@@ -43,7 +43,7 @@ def reactions_spent(clause: Clause) -> int | None:
             count = next((other.count for other in before if other.count), count)
             several = token.key == "реакциями" or (token.key == "реакции" and not token.preposition)
             count = count or (ALL if several or any("all" in other.cues for other in before) else None)
-    if clause.says("остальное", "остаток", "оставшееся"):
+    if clause.says("остальное", "остаток", "оставшееся") or clause.tokens[0].key == "все":
         count = count or ALL
     digits = [token.count for token in clause.tokens if token.key.isdecimal()]
     count = count or (2 if clause.has("twice") else digits[0] if len(digits) == 1 and not clause.names else None)

@@ -8,7 +8,7 @@ from roundkeeper_resolver.rulesets.tactical.steps import Action, Step
 
 def place_in_order(clause: Clause, context: Context) -> Said | None:
     """«Хожу после Орка», «действую последней»."""
-    if not clause.has("turn") and not (clause.says("иду") and clause.says("после")):
+    if not clause.has("turn") and not (clause.says("иду", "пойду") and clause.says("после")):
         return None
     if any(token.verb and token.verb.has("3per") for token in clause.tokens) and not context.speaker.actor.npc:
         return None

@@ -28,6 +28,7 @@ _MUTING = frozenset({"от", "после", "без", "из-под", "под", "�
 _MUTED = frozenset({"strike", "cut", "shoot", "throw", "burst", "volley", "suppress", "aim", "run_up", "move"})
 _STATES = frozenset({"arm", "unjam", "suppress", "fallen", "alive", "all", "next", "double"})
 _PET_NAMES = {"ножик": "нож", "ножичек": "нож", "пистоль": "пистолет", "пестик": "пистолет", "калаш": "автомат"}
+_PET_NAMES |= {"грена": "граната", "грену": "граната", "дробаш": "дробовик", "винтарь": "винтовка"}
 _MOST_NUMBER_DIGITS = 4
 
 
@@ -126,7 +127,13 @@ def _token(word: Word, neighbours: list[str], speaker: Speaker) -> Token:
         token.count = next((_COUNTS[lemma] for lemma in sorted(lemmas_of(token.key)) if lemma in _COUNTS), None)
         token.ordinal = None if token.count else number_of(token.key)
         _name_things(token, neighbours, speaker)
-        if token.weapon or token.is_("PRTF") or token.is_("PRTS"):  # «меча» and «раненого» tell of nothing done
+        # «Меча», «раненого» and «вышло» tell of nothing that the actor does.
+        if (
+            token.weapon
+            or token.is_("PRTF")
+            or token.is_("PRTS")
+            or (token.is_("past", "neut") and "move" in token.cues)
+        ):
             token.cues &= _STATES
     return token
 
@@ -134,7 +141,7 @@ def _token(word: Word, neighbours: list[str], speaker: Speaker) -> Token:
 def _name_things(token: Token, neighbours: list[str], speaker: Speaker) -> None:
     lemmas = lemmas_of(token.key)
     own = things(tuple(weapon.name for weapon in speaker.actor.weapons)).named(
-        _PET_NAMES.get(token.lemma, token.key), neighbours
+        _PET_NAMES.get(token.lemma) or _PET_NAMES.get(token.key, token.key), neighbours
     )
     known = None if "arm" in token.cues else min(lemmas & KINDS.keys(), default=None)
     token.weapon = own or (known if token.is_("NOUN") else None)

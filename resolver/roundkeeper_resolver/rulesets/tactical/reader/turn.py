@@ -45,6 +45,7 @@ class _TurnReader:
         self.context = Context(speaker)
         self.draft = Draft(text, self.context)
         self.has_deeds = any(clause.has(*DEEDS) for clause in clauses)
+        self.attacking = [clause for clause in clauses if clause.has(*ATTACKING)]
         # In an order to an NPC, and in a turn told with no «я», «он» is the actor.
         told_as_i = any(token.verb and token.verb.has("1per") for clause in clauses for token in clause.tokens)
         self.in_third_person = speaker.actor.npc or not told_as_i
@@ -83,6 +84,8 @@ class _TurnReader:
         elif clause.has("spare") or clause.opens_with("or"):
             conditions.add_alternative(clause, following, draft)
         elif steps := self._steps_of(clause):
+            if draft.steps and len(clause.tokens) == 1 and self.attacking == [clause]:
+                last = draft.steps[-1]  # «Цель — Орк. Бью.» is one attack in two sentences
             self._add(steps, clause, last if last and last.action in ATTACKS else None)
 
     def _correct(self, clause: Clause) -> None:
