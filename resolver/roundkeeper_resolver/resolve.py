@@ -25,9 +25,13 @@ def resolve(file: RoundFile) -> Outcome:
     ruleset = _ruleset(file)
     stage = Stage(file, ruleset)
     outcome = _with_end_changes(ruleset.play(stage.scene), stage.scene, ruleset)
-    findings = [*outcome.findings, *stage.findings(), *tampering(stage.scene), *_remarks(file)]
+    shared = [*stage.findings(), *tampering(stage.scene), *_remarks(file)]
     if stage.scene.options.conduct:
-        findings += breaches(stage.scene, stage.authorship.spoken, outcome.declarations)
+        shared += breaches(stage.scene, stage.authorship.spoken, outcome.declarations)
+    # A notification would name a fighter whom the rules hide from the players.
+    unseen = stage.scene.fighters.keys() - outcome.waiting.names.keys()
+    shared = [one.model_copy(update={"secret": True}) if one.actor in unseen else one for one in shared]
+    findings = [*outcome.findings, *shared]
     return outcome.model_copy(update={"findings": _for_the_gm(findings, stage, set(outcome.must_settle))})
 
 

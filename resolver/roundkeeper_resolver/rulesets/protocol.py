@@ -1,6 +1,6 @@
 """What a rule system is given, and what it must provide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
@@ -51,8 +51,8 @@ class Ruleset(Protocol[F, Op]):
         """Read the declarations and apply the rules. Conduct, dismissals and end-of-round changes are added after."""
         ...
 
-    def meaning(self, scene: Scene[F, Op], actor: str) -> str:
-        """What the fighter's own posts declare, rulings aside. Mending a typo or the story does not change it."""
+    def meanings(self, scene: Scene[F, Op]) -> Callable[[str], str]:
+        """By name: what a fighter's own posts declare, rulings aside. A mended typo or story does not change it."""
         ...
 
     def public_fighters(self, fighters: Sequence[F], options: Op) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """From a round file to the scene that a ruleset plays."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Generic
@@ -56,7 +56,7 @@ class Stage(Generic[F, Op]):
         """A digest of what the fighter, or each of a numbered group, has declared."""
         if actor not in self._bases:
             fighters = filter(None, map(self.lineup.present, self.lineup.names(actor, "actor")))
-            self._bases[actor] = digest(*(self._ruleset.meaning(self._as_written, each.name) for each in fighters))
+            self._bases[actor] = digest(*(self._meaning(each.name) for each in fighters))
         return self._bases[actor]
 
     def findings(self) -> Iterator[Finding]:
@@ -71,6 +71,9 @@ class Stage(Generic[F, Op]):
             yield flag("ruling_unused", getattr(ruling, "actor", None), key=ruling.id, fixes=[undo], ruling=ruling.id)
 
     @cached_property
+    def _meaning(self) -> Callable[[str], str]:
+        return self._ruleset.meanings(self._as_written())
+
     def _as_written(self) -> Scene[F, Op]:
         """The scene without this round's new aliases, which change how a post is read and not what it says."""
         added = {(each.actor, each.word) for each in self.lineup.rulings if isinstance(each, Alias)}

@@ -160,3 +160,5 @@ def test_a_finding_that_tells_of_a_hidden_fighter_or_of_a_miss_is_kept_from_noti
     assert jams.finding("weapon_jammed").secret
     assert not was_jammed.finding("weapon_jammed").secret
     assert play(post("Снайпер", "Стреляю"), more=[SNIPER]).finding("missing_target").secret
+    typed = post("Снайпер", "Пропускаю ход") | {"text": "Результат броска 1D10: 6"}
+    assert play(typed, more=[SNIPER]).finding("fake_roll").secret

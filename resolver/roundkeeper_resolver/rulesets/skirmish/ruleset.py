@@ -1,6 +1,6 @@
 """The skirmish rules as the resolver sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Outcome, WaitingView
@@ -43,8 +43,8 @@ class Skirmish:
             waiting=WaitingView(round=scene.file.round, names=public.names, awaited=ledger.undeclared),
         )
 
-    def meaning(self, scene: SkirmishScene, actor: str) -> str:
-        return posted_turn(scene, actor).gist
+    def meanings(self, scene: SkirmishScene) -> Callable[[str], str]:
+        return lambda actor: posted_turn(scene, actor).gist
 
     def public_fighters(self, fighters: Sequence[Skirmisher], options: SkirmishOptions) -> list[dict[str, Any]]:
         return shown_fighters(fighters)

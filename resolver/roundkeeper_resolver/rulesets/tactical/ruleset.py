@@ -1,6 +1,6 @@
 """The tactical rules as the resolver sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
 from roundkeeper_resolver.records.outcomes import Outcome
@@ -21,9 +21,6 @@ class Tactical:
     columns: Mapping[str, tuple[str, ...]] = COLUMNS
     actions: tuple[str, ...] = get_args(Action)
 
-    def __init__(self) -> None:
-        self._last_table: Table | None = None
-
     def play(self, scene: TacticalScene) -> Outcome:
         table = Table(scene)
         turns = table.turns()
@@ -31,13 +28,14 @@ class Tactical:
         play_round(battle)
         return outcome_of(table, turns, battle)
 
-    def meaning(self, scene: TacticalScene, actor: str) -> str:
-        # It is asked for fighter after fighter, and the GM's posts are to be read once for them all.
-        table = self._last_table
-        if table is None or table.scene is not scene:
-            table = self._last_table = Table(scene)
-        turn = table.declared(actor)
-        return repr((turn.steps, [change.after for change in turn.changes]))
+    def meanings(self, scene: TacticalScene) -> Callable[[str], str]:
+        table = Table(scene)
+
+        def meaning(actor: str) -> str:
+            turn = table.declared(actor)
+            return repr((turn.steps, [change.after for change in turn.changes]))
+
+        return meaning
 
     def public_fighters(self, fighters: Sequence[TacticalFighter], options: TacticalOptions) -> list[dict[str, Any]]:
         return Audience(fighters, options).fighters()

@@ -20,7 +20,7 @@ _COMMON = {
     "if": common.CONDITIONS,
     "fallen": common.KILLS,
     "light": common.MODAL - {"стать", "думать"},
-    "plain": common.BODY - {"труп"},
+    "plain": common.BODY - {"труп", "душа"},  # «душу» is a verb too
     "unreal": (common.NOT_DOING | common.CANCELLING) - {"мочь", "надеяться", "забывать"},
     "judgement": common.JUDGEMENTS - {"можно"},
     "greeting": common.GREETINGS - {"ты", "вы", "здоровье"},
