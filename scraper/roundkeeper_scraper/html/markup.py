@@ -69,8 +69,8 @@ def to_bbcode(pieces: Iterable[Piece]) -> str:
     for is_text, run in groupby(_without_empty_marks(pieces), lambda piece: isinstance(piece, str)):
         written = "".join(map(str, run))
         parts.append(_text(written) if is_text else written)
-    lines = (line.strip(" ") for line in "".join(parts).split("\n"))
-    return re.sub("\n\n\n+", "\n\n", "\n".join(lines)).strip()
+    text = "\n".join([line.strip(" ") for line in "".join(parts).split("\n")])
+    return (re.sub("\n\n\n+", "\n\n", text) if "\n\n\n" in text else text).strip()
 
 
 def visible_text(pieces: Iterable[Piece]) -> str:
@@ -179,4 +179,4 @@ def _without_empty_marks(pieces: Iterable[Piece]) -> list[Piece]:
 
 def _text(text: str) -> str:
     text = re.sub(" {2,}", " ", text) if "  " in text else text
-    return "\n".join(escape(line) if "[" in line else line for line in text.split("\n"))
+    return "\n".join(escape(line) if "[" in line else line for line in text.split("\n")) if "[" in text else text

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import soupsieve
@@ -12,7 +13,8 @@ from roundkeeper_scraper import limits
 
 _INNERMOST_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _UNUSUAL = re.compile(r"""[\\|]|/\*|["'][^"']*[()\[\]][^"'=]*["']""")  # escapes, comments, brackets in strings
-_SIMPLE = re.compile(r"[\w-]*(?:\.[\w-]+)*")
+_SIMPLE = re.compile(r"[\w-]*(?:[.#][\w-]+)*")
+_PLAIN = re.compile(r"[\w\s.#>-]*")
 
 
 class _Glance(NamedTuple):
@@ -20,8 +22,9 @@ class _Glance(NamedTuple):
 
     name: str = ""
     classes: frozenset[str] = frozenset()
-    attribute: str = ""
-    inside: tuple[str, str] | None = None  # an ancestor's attribute, and a word of it
+    id: str = ""
+    outer: "Selector | None" = None  # what an ancestor must match
+    is_child: bool = False  # that ancestor is the parent
     is_all: bool = False  # the alternative asks for nothing else
 
 
@@ -31,15 +34,18 @@ class Selector:
     def __init__(self, css: str) -> None:
         self._compiled = soupsieve.compile(css or ":not(*)")
         self._glances = _glances(css)
+        self._bare_names = {glance.name for glance in self._glances if not glance.classes and not glance.id}
 
     def matches(self, tag: Tag) -> bool:
         attrs: dict[str, Any] = tag.attrs
-        for name, classes, attribute, inside, is_all in self._glances:
-            if (name and name != tag.name) or (attribute and attribute not in attrs):
+        if not attrs and tag.name not in self._bare_names and "" not in self._bare_names:
+            return False
+        for name, classes, own_id, outer, is_child, is_all in self._glances:
+            if (name and name != tag.name) or (own_id and own_id != attrs.get("id")):
                 continue
-            if classes and not classes.issubset(attrs["class"].split()):
+            if classes and not ("class" in attrs and classes.issubset(attrs["class"].split())):
                 continue
-            if not inside or _is_inside(tag, *inside):
+            if not outer or any(map(outer.matches, islice(tag.parents, 1 if is_child else None))):
                 return is_all or self._compiled.match(tag)
         return False
 
@@ -70,13 +76,6 @@ def selector(css: str) -> Selector:
     return Selector(css)
 
 
-def _is_inside(tag: Tag, attribute: str, word: str) -> bool:
-    parent = tag.parent
-    while parent is not None and word not in parent.attrs.get(attribute, ""):
-        parent = parent.parent
-    return parent is not None
-
-
 def _glances(css: str) -> list[_Glance]:
     if _UNUSUAL.search(css):
         return [_Glance()]
@@ -87,12 +86,14 @@ def _glances(css: str) -> list[_Glance]:
 
 def _glance(alternative: str) -> _Glance:
     last = re.split(r"[\s>+~]", alternative)[-1]
-    classes = frozenset(re.findall(r"\.([\w-]+)", last))
-    outer = None if re.search("[+~]", alternative) else re.search(r"([.#])([\w-]+)", alternative.removesuffix(last))
+    before = alternative.removesuffix(last).rstrip()
+    outer = selector(before.removesuffix(">")) if before and _PLAIN.fullmatch(before) else None
+    ids = re.findall(r"#([\w-]+)", last)
     return _Glance(
         name=re.split(r"[^\w-]", last)[0].lower(),
-        classes=classes,
-        attribute="class" if classes else "id" if "#" in last else "",
-        inside=("id" if outer[1] == "#" else "class", outer[2]) if outer else None,
-        is_all=_SIMPLE.fullmatch(alternative) is not None,
+        classes=frozenset(re.findall(r"\.([\w-]+)", last)),
+        id=ids[0] if ids else "",
+        outer=outer,
+        is_child=before.endswith(">"),
+        is_all=bool(_SIMPLE.fullmatch(last) and len(ids) < 2 and (outer or not before)),
     )
