@@ -26,7 +26,7 @@ from roundkeeper_scraper.protocol import Reading, Site, Window
 from roundkeeper_scraper.registry import PROFILED, profile_of
 from roundkeeper_scraper.windows import file_reading
 
-_HTML = re.compile(r"(?i)\s*<(?:!doctype|!--|\?xml|html|head|body|meta|div|table|form|article|main|section)")
+_HTML = re.compile(r"(?i)\s*<(?:!doctype|!--|\?xml|[a-z][a-z0-9]{0,9}(?:\s[^<>]*=|\s?/?>))")
 _ARCHIVE = re.compile(rb"(?im)^content-type:\s{0,5}multipart/related")
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d{4}\)(\S{1,2000}) -->")
 _WHOLE_THREAD = Window()

@@ -72,6 +72,11 @@ def test_a_room():
         ("Редактировать Удалить\n12", "Редактировать Удалить 12"),
         ("Вверх\n", "Вверх\n1\n2\nОт лица:\nТекст сообщения:\nСообщение мастеру:\nОтправить\n2026"),
         ("12\nВверх\n", "12"),
+        ("12\nВверх\n", "12\n1\n2\n3\nВверх"),
+        ("Редактировать Удалить\n12\nВверх\n", "12\n1\n2\n3\nВверх"),
+        ("Переправа |", "Выйти\nФорум\nНовости\n01.04.2026 10:00\nМои игры\n3\nПереправа |"),
+        ("Сообщение мастеру", "СООБЩЕНИЕ МАСТЕРУ"),
+        ("Результаты бросков", "РЕЗУЛЬТАТЫ БРОСКОВ"),
     ],
 )
 def test_the_ways_a_browser_copies_it(old, new):
@@ -91,6 +96,9 @@ def test_the_ways_an_editor_saves_it(encoding):
         ("Ульф Старый ulf77", {"characters": ["Ульф"], "players": ["ulf77"]}, ("Ульф Старый", "ulf77")),
         ("Ян Вереск yan", {"characters": ["Ян", "Ян Вереск"]}, ("Ян Вереск", "yan")),
         ("Assistant Серый Волк", {}, (None, "Серый Волк")),
+        ("Старый Ульф Grey Wolf", {}, ("Старый Ульф", "Grey Wolf")),
+        ("Ульф II ulf77", {}, ("Ульф II", "ulf77")),
+        ("Ульф Grey ulf77", {"characters": ["Ульф Grey"]}, ("Ульф Grey", "ulf77")),
         ("Ульф\n47", {}, ("Ульф", "47")),
     ],
 )
@@ -110,6 +118,16 @@ def test_a_date_or_a_number_in_a_story_begins_no_post():
 def test_a_post_typed_into_a_story_is_refused(number):
     forged = f"{number}\nЯна yana\n02.04.2026 19:46\nСообщение мастеру: Пас"
     assert failure(BadInputError, read, ROOM.replace("Вода по пояс.", forged)).code == "forum.wrong_number"
+
+
+@pytest.mark.parametrize("word", ["Вверх", "Удалить"])
+def test_a_line_that_reads_like_a_button_stays_in_the_story(word):
+    assert post_with(f"Кричит:\n{word}\nИ лезет.").text == f"Кричит:\n{word}\nИ лезет."
+
+
+def test_a_private_block_with_a_blank_line_before_its_recipients():
+    post = post_with("Шепчет.\n\nПрикрой\n\nПолучатели: Ян.")
+    assert (post.text, [block.text for block in post.private]) == ("Шепчет.", ["Прикрой"])
 
 
 def test_the_message_may_come_before_the_rolls():

@@ -7,6 +7,7 @@ from roundkeeper.demo.forum.board import Throw
 from roundkeeper.demo.forum.dm3 import dm3
 from roundkeeper.demo.forum.server import Reply
 from roundkeeper_scraper.protocol import ForumError, NotSentError, SessionLostError, SignInRefusedError, Thread, Window
+from roundkeeper_scraper.registry import connect
 from tests.scraper.helpers import failure, fill, minute, moves, reconnected, requests_of, signed_in, texts
 
 
@@ -112,3 +113,44 @@ def test_two_factors_ask_for_a_cookie(site, faults):
 
 def test_a_refusal_gives_the_forums_reason(forum, room):
     assert "GameText: Invalid" in failure(NotSentError, forum.send, Thread(room), "[private]x").params["reason"]
+
+
+def asks_who(request):
+    return request.path.endswith("/profile")
+
+
+@pytest.mark.parametrize(
+    ("profile", "by_cookie", "game"),
+    [
+        ({}, False, None),
+        ({}, True, "abcde"),
+        ({"username": "WarDog"}, True, None),
+        ({"username": "WarDog"}, True, "abcde"),
+    ],
+)
+def test_a_profile_that_tells_little(site, board, room, faults, profile, by_cookie, game):
+    faults.set(lambda request, answer: Reply(200, json.dumps(profile).encode()), asks_who)
+    board.add_post(room, None, text="Раунд 1.")
+    board.add_post(room, None, "lisa_42", "Раунд 2.")
+    forum = connect(replace(site, cookie=board.open_session()), {}) if by_cookie else signed_in(site)
+    forum.confirm_session()
+    assert [post.gm for post in forum.read(Thread(room, game=game), Window()).posts] == [True, False]
+
+
+def test_a_cookie_of_no_known_account_needs_the_game(site, board, room, faults):
+    faults.set(lambda request, answer: Reply(200, b"{}"), asks_who)
+    forum = connect(replace(site, cookie=board.open_session()), {})
+    assert failure(ForumError, forum.read, Thread(room), Window()).code == "forum.unknown_account"
+
+
+def test_a_discussion_that_refuses_the_time(forum, board, room, faults):
+    faults.set(lambda request, answer: Reply(400, b"{}"), lambda request: "createdFromUtc" in request.query)
+    for n in range(3):
+        board.add_comment("abcde", "lisa_42", f"ход {n}", at=minute(n))
+    assert texts(forum.read(forum.discussion("abcde"), Window(minute(1)))) == moves([1, 2])
+
+
+def test_a_time_with_no_offset_is_utc(forum, room, faults):
+    page = {"resources": [{"id": "1", "createdUtc": "2026-03-14T09:05:00"}], "paging": {"take": 200, "total": 1}}
+    faults.set(lambda request, answer: Reply(200, json.dumps(page).encode()), lambda r: r.path.endswith("posts"))
+    assert posts_of(forum, room)[0].posted == minute(5)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import time_machine
 
-from roundkeeper.demo.forum.server import Request
+from roundkeeper.demo.forum.server import Reply, Request
 from roundkeeper_resolver.bbcode import own_words
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_scraper.protocol import NotSentError, NotUnderstoodError, SignInRefusedError, Site, Thread, Window
@@ -181,6 +181,24 @@ def test_a_next_link_that_is_not_understood_is_an_error(live, board, room):
 def test_a_flood_refusal_with_status_200(live, engine):
     _, site, thread = live(engine, flood=True)
     assert failure(NotSentError, signed_in(site).send, thread, "Итоги").params["reason"] == "Нельзя писать так часто."
+
+
+def test_a_refusal_above_the_form(live, faults):
+    _, site, thread = live("phpbb")
+    forum = signed_in(site)
+    page = b'<a href="ucp.php?mode=logout"></a><p class="error">Wait</p><form></form>'
+    faults.set(lambda request, answer: Reply(200, page), lambda request: request.method == "POST")
+    assert failure(NotSentError, forum.send, thread, "Итоги").params["reason"] == "Wait"
+
+
+def test_a_last_page_that_deletions_have_emptied(live, board, room, faults):
+    _, site, thread = live("phpbb")
+    posts, forum = fill(board, room, 11), signed_in(site)
+    forum.read(thread, Window())
+    board.delete(posts[-1])
+    empty = Reply(200, b'<a href="ucp.php?mode=logout"></a>')
+    faults.set(lambda request, answer: empty, lambda request: "start" in request.query)
+    assert texts(forum.read(thread, Window())) == moves(range(10))
 
 
 def test_a_captcha_is_not_worked_around(live, board):

@@ -25,6 +25,8 @@ AnyProfile = TypeVar("AnyProfile", bound=HtmlProfile)
 
 
 class Browsing(ABC, Generic[AnyProfile]):
+    _usual_sign_in = ""  # the page to try when none leads to the sign-in form
+
     def __init__(self, site: Site, profile: AnyProfile, state: dict[str, Any]) -> None:
         self._site = site
         self._profile = profile
@@ -33,6 +35,7 @@ class Browsing(ABC, Generic[AnyProfile]):
         self._last_pages: dict[str, int] = dict(state.get("last_pages", {}))  # where each thread ended
         self._edges = Edges(state.get("edges", {}))
         self._session_lost = False
+        self._wanted = self._base  # the page last asked for
 
     @property
     @abstractmethod
@@ -63,13 +66,15 @@ class Browsing(ABC, Generic[AnyProfile]):
         if form.has_captcha:
             raise SignInRefusedError("forum.cookie_only")
         answer = self._submit(form, served, page)
-        page = self._document(answer)
-        if not self._is_signed_in(page) and (answer.location or not page.find(_PASSWORD)):
-            # A bare "you will be redirected" tells nothing yet.
-            answer = self._client.get(answer.location or self._base)
-            page = self._document(answer)
+        page, refused = self._document(answer), False
+        # The answer may be a bare "you will be redirected", or have been drawn before the session began.
+        for url in dict.fromkeys(filter(None, (answer.location, self._wanted))):
+            if not self._is_signed_in(page):
+                refused = refused or self._invites_sign_in(page)
+                answer = self._client.get(url)
+                page = self._document(answer)
         if not self._is_signed_in(page):
-            if self._invites_sign_in(page):
+            if refused or self._is_guest_view(page):
                 raise SignInRefusedError("forum.wrong_password")
             raise self._client.not_understood(answer)
         self._session_lost = False
@@ -99,6 +104,7 @@ class Browsing(ABC, Generic[AnyProfile]):
 
     def _open(self, url: str, *, allowed: Container[int] = ()) -> tuple[Response, Document]:
         """A whole page, and the GM's view of it wherever there is an account."""
+        self._wanted = url
         if self._needs_session and not self._client.has_session:
             raise SessionLostError("forum.session_lost")
         response = self._client.get(url)
@@ -106,7 +112,7 @@ class Browsing(ABC, Generic[AnyProfile]):
             raise ForumError("forum.cut", host=host(url))
         page = self._document(response)
         if self._needs_session and not self._is_signed_in(page):
-            if page.posts or self._invites_sign_in(page):
+            if self._is_guest_view(page):
                 self._session_lost = True
                 raise SessionLostError("forum.session_lost")
             if response.status < 400:
@@ -119,19 +125,25 @@ class Browsing(ABC, Generic[AnyProfile]):
     def _document(self, response: Response) -> Document:
         return Document(parse(response.text), self._profile.post, response.url)
 
+    def _is_guest_view(self, page: Document) -> bool:
+        """Of a page that is not signed in: whether it is the forum's own, and no error page."""
+        return bool(page.posts) or self._invites_sign_in(page)
+
     def _invites_sign_in(self, page: Document) -> bool:
         return bool(page.find(_PASSWORD) or _sign_in_link(page) or "Войти" in page.text)
 
     def _sign_in_form(self, login: str, password: str) -> tuple[Response, Document, Form]:
-        url = joined(self._base, self._profile.sign_in_url)
-        for _ in range(2):
-            response = self._client.get(url)
-            page = self._document(response)
-            if form := sign_in_form(page.frame, login, password):
-                return response, page, form
-            if not (link := _sign_in_link(page)):
-                break
-            url = page.resolve(str(link["href"]))
+        """On the profile's page or on the one that was wanted, or else where either of them links to."""
+        first = joined(self._base, self._profile.sign_in_url)
+        for url in dict.fromkeys((first, self._wanted, joined(first, self._usual_sign_in))):
+            for _ in range(2):
+                response = self._client.get(url)
+                page = self._document(response)
+                if form := sign_in_form(page.frame, login, password):
+                    return response, page, form
+                if not (link := _sign_in_link(page)):
+                    break
+                url = page.resolve(str(link["href"]))
         raise self._client.not_understood(response, "forum.no_form")
 
     def _reply_form(self, served: Response, page: Document, text: str) -> Form:

@@ -14,10 +14,11 @@ _CAPTCHA = (
     "input[name=confirm_code], input[name=qa_answer], input[name=imagestring], input[name^=humanverify]"
 )
 _BUTTONS = (
-    "input[type=submit i], input[type=image i], button:not([type=button i], [type=reset i]), a[href*=__doPostBack]"
+    "input[type=submit i], input[type=image i], button:not([type=button i], [type=reset i]), "
+    "a[href*=PostBack], [onclick*=PostBack]"
 )
 _REMEMBER = re.compile(r"(?i)remember|autologin|save_?pass|cookieuser")
-_POST_BACK = re.compile(r"__doPostBack\('([^']*)'")
+_POST_BACK = re.compile(r"""(?:__doPostBack|PostBackOptions)\(\s?['"]([^'"]*)""")
 
 
 class Form:
@@ -38,8 +39,9 @@ class Form:
     def fill(self, name: object, value: object) -> None:
         self._fields = [field for field in self._fields if field[0] != name] + [(str(name), str(value))]
 
-    def choose(self, control: Tag, captions: tuple[str, ...]) -> bool:
-        option = next((option for option in control.find_all("option") if tidy(option.get_text()) in captions), None)
+    def choose(self, control: Tag, caption: re.Pattern[str]) -> bool:
+        options = control.find_all("option")
+        option = next((option for option in options if caption.fullmatch(tidy(option.get_text()))), None)
         if option:
             self.fill(control.get("name"), _option_value(option))
         return option is not None
@@ -64,32 +66,41 @@ class Form:
         return urlencode(fields, encoding=encoding, errors="xmlcharrefreplace").encode()
 
     def _add_button(self, button: Tag) -> None:
-        if post_back := _POST_BACK.search(str(button.get("href", ""))):
+        if post_back := _POST_BACK.search(f"{button.get('href')} {button.get('onclick')}"):
             self.fill("__EVENTTARGET", post_back[1])
-        elif (name := button.get("name")) and button.get("type") == "image":
+        if (name := button.get("name")) and button.get("type") == "image":
             self._fields += [(f"{name}.x", "1"), (f"{name}.y", "1")]
         elif name:
             self.fill(name, button.get("value", ""))
 
 
 def control_for(page: Tag, kind: str, name_or_label: str) -> Tag | None:
-    """A `textarea` or `select` by its name, or else the one that stands next after its label."""
+    """A control by its name, its own caption or its label: the one that the label points at, holds, or precedes."""
     if named := page.find(kind, attrs={"name": name_or_label}):
         return named
-    wanted = name_or_label.rstrip(":").casefold()
-    for text in page.descendants:
-        if isinstance(text, NavigableString) and tidy(text).rstrip(": *").casefold() == wanted:
-            label = text.find_parent("label")
-            target = label.get("for") if label else None
-            return (page.find(kind, id=str(target)) if target else None) or text.find_next(kind)
+    wanted = _as_label(name_or_label)
+    for node in page.descendants:
+        if isinstance(node, NavigableString) and _as_label(node) == wanted:
+            label = node.find_parent("label")
+            target = page.find(kind, id=str(label["for"])) if label and label.get("for") else None
+            return target or (label.find(kind) if label else None) or node.find_next(kind)
+        if isinstance(node, Tag) and node.name == kind and wanted in _captions(node):
+            return node
     return None
 
 
+def _captions(control: Tag) -> list[str]:
+    return [_as_label(str(control[key])) for key in ("placeholder", "aria-label", "title") if control.has_attr(key)]
+
+
+def _as_label(text: str) -> str:
+    return tidy(text).rstrip(": *").casefold()
+
+
 def sign_in_form(page: Tag, login: str, password: str) -> Form | None:
-    """The last form that has a password field with a text field before it: a page's own comes after its menu's."""
+    """The last form that has a password field and a field for the login: a page's own comes after its menu's."""
     for secret in reversed(list(selector("input[type=password i]").outermost(page))):
-        name = secret.find_previous(_is_login_field)
-        if (form := Form.around(secret)) and name and name.find_parent("form") is secret.find_parent("form"):
+        if (form := Form.around(secret)) and (name := _login_field(secret)):
             form.fill(name["name"], login)
             form.fill(secret["name"], password)
             form.ask_to_be_remembered()
@@ -97,6 +108,12 @@ def sign_in_form(page: Tag, login: str, password: str) -> Form | None:
                 form.press(secret)
             return form
     return None
+
+
+def _login_field(secret: Tag) -> Tag | None:
+    form = secret.find_parent("form")
+    fields = (control_for(form, "input", "Логин") if form else None, secret.find_previous(_is_login_field))
+    return next((tag for tag in fields if tag and _is_login_field(tag) and tag.find_parent("form") is form), None)
 
 
 def _is_login_field(tag: Tag) -> bool:

@@ -5,24 +5,40 @@ from datetime import tzinfo
 from itertools import pairwise
 
 from roundkeeper_scraper.engines.dm2.authors import Authors
-from roundkeeper_scraper.engines.dm2.landmarks import CONTROLS, NUMBER, TIME, Content, Sighting, time_in
+from roundkeeper_scraper.engines.dm2.comments import comments_in, is_discussion
+from roundkeeper_scraper.engines.dm2.landmarks import (
+    CONTROLS,
+    NUMBER,
+    RATING,
+    ROOM_HEADING,
+    TIME,
+    TOP,
+    Content,
+    Sighting,
+    time_in,
+)
 from roundkeeper_scraper.engines.dm2.rolls import Rolls
 from roundkeeper_scraper.html.markup import tidy
 
-_HEADING = re.compile(r"(?i)\| ?ходы игроков ?\|")
-_RATING = re.compile(r"\+? ?= ?[-−–]?")
-_TIME_LINE = re.compile(rf"({TIME.pattern})(?: {_RATING.pattern})?")
-_TOP = "Вверх"
-_FOOTER = re.compile(rf"(?:(?P<controls>{CONTROLS.pattern}) )?(?P<number>{NUMBER.pattern})(?: (?P<top>{_TOP}))?")
+_TIME_LINE = re.compile(rf"({TIME.pattern})(?: {RATING.pattern})?")
+_FOOTER = re.compile(rf"(?:(?P<controls>{CONTROLS.pattern}) )?(?P<number>{NUMBER.pattern})(?: (?P<top>{TOP}))?")
 
 
-class CopiedRoom:
+def read_text(text: str, authors: Authors, zone: tzinfo) -> tuple[list[Sighting], str]:
+    """The posts of a room or a discussion, and the text that stands around them."""
+    lines = [cell for line in text.splitlines() for cell in _cells(line)]
+    if is_discussion(text := "\n".join(lines)):
+        return comments_in(text, zone)
+    room = _Room(lines, authors, zone)
+    return room.sightings, "\n".join(room.frame)
+
+
+class _Room:
     """A post is one or two lines of names, a line with its time, its content, and its number."""
 
-    def __init__(self, text: str, authors: Authors, zone: tzinfo) -> None:
+    def __init__(self, lines: list[str], authors: Authors, zone: tzinfo) -> None:
         self._authors = authors
         self._zone = zone
-        lines = [cell for line in text.splitlines() for cell in _cells(line)]
         self._lines = [line for line in lines if line]
         self._after_blank = [not before for before, line in pairwise(["", *lines]) if line]
         self.sightings: list[Sighting] = []
@@ -49,13 +65,19 @@ class CopiedRoom:
         headers: list[tuple[int, int]] = []
         new_page = True
         for index, line in enumerate(self._lines):
-            new_page = new_page or bool(_HEADING.search(line))
+            new_page = new_page or bool(ROOM_HEADING.search(line))
             if index in sizes:
                 size = self._first_size(index, sizes[index] or usual) if new_page else sizes[index]
                 if size and (not headers or index - size > headers[-1][1] + 1):
                     headers.append((index - size, index))
                     new_page = False
-        return headers
+        return headers[1:] if self._is_menu(headers) else headers
+
+    def _is_menu(self, headers: list[tuple[int, int]]) -> bool:
+        """Whether the first time is that of some news: alone, amid the menus above the room's heading."""
+        heading = next((index for index, line in enumerate(self._lines) if ROOM_HEADING.search(line)), 0)
+        above = [start for start, time in headers if time < heading]
+        return len(above) == 1 and above[0] > 0 and not self._is_edge(above[0] - 1)
 
     def _is_time(self, index: int) -> bool:
         return bool(_TIME_LINE.fullmatch(self._lines[index]) and time_in(self._lines[index], self._zone))
@@ -70,7 +92,7 @@ class CopiedRoom:
 
     def _is_edge(self, index: int) -> bool:
         line = self._lines[index]
-        return bool(NUMBER.fullmatch(line) or line == _TOP or _HEADING.search(line))
+        return bool(NUMBER.fullmatch(line) or line == TOP or ROOM_HEADING.search(line))
 
     def _first_size(self, time: int, likely: int) -> int:
         """Menus come before a page's first post, and nothing parts them from its names."""
@@ -82,15 +104,21 @@ class CopiedRoom:
 
     def _end(self, start: int, limit: int) -> int:
         """Just after the post's number: a page's footer, with its pager, may follow."""
-        numbers = [index for index in range(start, limit) if NUMBER.fullmatch(self._lines[index])]
+        numbers = {index for index in range(start, limit) if NUMBER.fullmatch(self._lines[index])}
         before = self.sightings[-1].number if self.sightings else None
-        expected = [index for index in numbers if before is not None and int(self._lines[index]) == before + 1]
-        last = [index for index in numbers if index == limit - 1 and limit < len(self._lines)]
-        at_top = [index for index in numbers if self._lines[index + 1 : index + 2] == [_TOP]]
-        after_controls = [index for index in numbers if CONTROLS.fullmatch(self._lines[index - 1])]
+        expected = {index for index in numbers if before is not None and int(self._lines[index]) == before + 1}
+        last = numbers & {limit - 1} if limit < len(self._lines) else set()
+        at_top = {index for index in numbers if self._lines[index + 1 : index + 2] == [TOP]}
+        after_controls = {index for index in numbers if CONTROLS.fullmatch(self._lines[index - 1])}
+        before_pager = set(at_top)
+        for index in sorted(numbers, reverse=True):
+            if index + 1 in before_pager:
+                before_pager.add(index)
         # Each choice is less sure than the one before it.
         for choices in (
-            [index for index in last if index in expected],
+            last & expected,
+            before_pager & after_controls,
+            before_pager & expected,
             at_top,
             last,
             after_controls,
@@ -98,13 +126,13 @@ class CopiedRoom:
             numbers,
         ):
             if choices:
-                return choices[-1] + 1
+                return max(choices) + 1
         return limit
 
     def _after_rating(self, start: int, end: int) -> int:
         sizes = (size for size in (3, 2, 1) if start + size <= end)
         return start + next(
-            (size for size in sizes if _RATING.fullmatch(" ".join(self._lines[start : start + size]))), 0
+            (size for size in sizes if RATING.fullmatch(" ".join(self._lines[start : start + size]))), 0
         )
 
     def _with_blanks(self, start: int, end: int) -> list[str]:

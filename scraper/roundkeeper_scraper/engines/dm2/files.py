@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_scraper.engines.dm2.authors import Authors
-from roundkeeper_scraper.engines.dm2.copied import CopiedRoom
+from roundkeeper_scraper.engines.dm2.copied import read_text
 from roundkeeper_scraper.engines.dm2.identity import identified, stamp
 from roundkeeper_scraper.engines.dm2.landmarks import CLOSED, EMPTY, SIGNED_IN, Sighting
 from roundkeeper_scraper.engines.dm2.page import PageReader
@@ -27,16 +27,18 @@ def read_saved(html: BeautifulSoup, site: Site, profile: Dm2Profile, window: Win
 
 
 def read_copied(text: str, site: Site, window: Window) -> Reading:
-    room = CopiedRoom(text, Authors(window), ZoneInfo(site.timezone))
-    frame = "\n".join(room.frame)
+    sightings, frame = read_text(text, Authors(window), ZoneInfo(site.timezone))
     # A GM may well copy the posts without the menu.
-    return _reading(room.sightings, frame, window, maybe_guest=bool(_SIGNED_OUT.search(frame)))
+    return _reading(sightings, frame, window, maybe_guest=bool(_SIGNED_OUT.search(frame)))
 
 
 def _reading(sightings: list[Sighting], frame: str, window: Window, *, maybe_guest: bool) -> Reading:
     if not sightings:
         known_page = "forum.closed_room" if CLOSED.search(frame) else "forum.empty_room" if EMPTY.search(frame) else ""
         raise BadInputError(known_page or "forum.no_posts")
+    # Taken for the room, a discussion would show all the room's posts as deleted.
+    if sightings[0].post.channel == "discussion" and any(post.channel != "discussion" for post in window.known):
+        raise BadInputError("forum.discussion_file")
     sees_secrets = any(sighting.post.master_message for sighting in sightings) and not _SIGNED_OUT.search(frame)
     if maybe_guest and not SIGNED_IN.search(frame) and not sees_secrets:
         raise BadInputError("forum.guest_file")

@@ -13,8 +13,9 @@ from roundkeeper_scraper.addresses import check_site, shown
 from roundkeeper_scraper.engines.browsing import Browsing
 from roundkeeper_scraper.engines.channels import in_channel
 from roundkeeper_scraper.engines.dm2.authors import Authors
+from roundkeeper_scraper.engines.dm2.comments import is_empty_discussion
 from roundkeeper_scraper.engines.dm2.identity import identified, stamp
-from roundkeeper_scraper.engines.dm2.landmarks import CLOSED, EMPTY, MASTERS, SIGNED_IN, TIME, Sighting
+from roundkeeper_scraper.engines.dm2.landmarks import CLOSED, EMPTY, MASTERS, ROOM_HEADING, SIGNED_IN, TIME, Sighting
 from roundkeeper_scraper.engines.dm2.page import PageReader
 from roundkeeper_scraper.html.document import Document, UnreadableError, text_of
 from roundkeeper_scraper.html.forms import Form, control_for
@@ -23,6 +24,7 @@ from roundkeeper_scraper.protocol import Character, ForumError, NotSentError, Re
 from roundkeeper_scraper.windows import is_before, live_reading
 
 _KEYS = {"Session.aspx": ("module", "room"), "Comments.aspx": ("contentId", "contentType")}
+_MASTERS_VOICE = re.compile(rf"(?:{'|'.join(MASTERS)})(?: \(.*\))?")
 _ADDING_FAILED = re.compile(r"Ошибка добавления сообщения[^?]{0,100}\??")
 
 
@@ -50,6 +52,7 @@ class _Page:
 class Dm2(Browsing[Dm2Profile]):
     needs_account = True
     can_publish = True
+    _usual_sign_in = "Login.aspx"
 
     def __init__(self, site: Site, profile: Dm2Profile, state: dict[str, Any]) -> None:
         super().__init__(site, profile, state)
@@ -101,12 +104,16 @@ class Dm2(Browsing[Dm2Profile]):
         words = [page.text] if page.posts or not TIME.search(page.text) else []
         return any(SIGNED_IN.search(text) for text in (*words, *controls))
 
+    def _is_guest_view(self, page: Document) -> bool:
+        landmarks = (CLOSED, EMPTY, ROOM_HEADING)
+        return super()._is_guest_view(page) or any(landmark.search(page.text) for landmark in landmarks)
+
     def _reply_url(self, thread: Thread) -> str:
         return self._base + self._path(thread)
 
     def _complete(self, form: Form, page: Document) -> None:
         # A deputy with no characters is not asked whose post it is.
-        if (voices := control_for(page.frame, "select", "От лица:")) and not form.choose(voices, MASTERS):
+        if (voices := control_for(page.frame, "select", "От лица:")) and not form.choose(voices, _MASTERS_VOICE):
             raise NotSentError("forum.no_master_voice")
 
     def _refusals(self, answer: Document, served: Document | None) -> list[str]:
@@ -202,7 +209,8 @@ class Dm2(Browsing[Dm2Profile]):
             raise ForumError("forum.no_access", url=shown(response.url))
         first = (sightings[0].number or 0) if sightings else 1
         in_a_row = [sighting.number for sighting in sightings] == list(range(first, first + len(sightings)))
-        if not in_a_row or not first or not (sightings or EMPTY.search(frame)):
+        is_empty = EMPTY.search(frame) or (path.startswith("Comments") and is_empty_discussion(frame))
+        if not in_a_row or not first or not (sightings or is_empty):
             raise self._client.not_understood(response)
         pages = (_query(link).get("page", "") for link in document.links("page=") if thread_path(link) == path)
         return _Page(sightings, first, max(map(int, filter(_is_number, pages)), default=0))

@@ -13,13 +13,17 @@ from roundkeeper_scraper.html.markup import Piece, tidy, to_bbcode
 
 LABEL = "Сообщение мастеру:"
 MASTERS = ("DungeonMaster", "Assistant")
+TOP = "Вверх"
+SPOILER = "Показать содержимое"
+ROOM_HEADING = re.compile(r"(?i)\| ?ходы игроков ?\|")
+RATING = re.compile(r"\+? ?= ?[-−–]?")
 SIGNED_IN = re.compile(r"(?i)\bвыйти\b")
 EMPTY = re.compile("Не было ни одного хода|Нет комментариев")
 CLOSED = re.compile("У Вас нет доступа в эту комнату|Обсуждение игры закрыто для чтения")
-TIME = re.compile(r"([0-9]{2})\.([0-9]{2})\.([0-9]{4}),? (?:в )?([0-9]{1,2}):([0-9]{2})")
+TIME = re.compile(r"([0-9]{2})\.([0-9]{2})\.([0-9]{4}),?\s(?:в )?([0-9]{1,2}):([0-9]{2})")
 NUMBER = re.compile(r"[0-9]{1,7}")
 RECIPIENTS = re.compile(r"Получатели: (.{1,500})\.$")
-CONTROLS = re.compile(r"(?:(?:Редактировать|Удалить|Вверх|Оставить предупреждение|Показать содержимое)[ |]{0,3}){1,5}")
+CONTROLS = re.compile(rf"(?:(?:Редактировать|Удалить|{TOP}|Оставить предупреждение|{SPOILER})[ |]{{0,3}}){{1,5}}")
 EDITED = re.compile(rf"Отредактировано {TIME.pattern}\.?")
 
 
@@ -60,7 +64,7 @@ class Content:
         return Sighting(self.number, post)
 
     def take_footer(self, pieces: list[Piece] | list[str], zone: tzinfo) -> None:
-        """Takes the number, the controls and the edit line off the end."""
+        """Takes the number, the controls, the rating and the edit line off the end."""
         for index in reversed(range(len(pieces))):
             if not isinstance(piece := pieces[index], str) or not (text := tidy(piece)):
                 continue
@@ -68,7 +72,7 @@ class Content:
                 self.number = int(text)
             elif self.edited is None and EDITED.fullmatch(text):
                 self.edited = time_in(text, zone)
-            elif not CONTROLS.fullmatch(text):
+            elif not CONTROLS.fullmatch(text) and not RATING.fullmatch(text):
                 return
             pieces[index] = ""
 
@@ -78,21 +82,29 @@ class Content:
         comment: list[str] = []
         message: list[str] = []
         # The forum's label comes after any that the player typed into the story.
-        label = max((index for index, line in enumerate(lines) if line.startswith(LABEL)), default=None)
+        labels = (LABEL, LABEL.upper())
+        label = max((index for index, line in enumerate(lines) if line.startswith(labels)), default=None)
         part = story
         for index, line in enumerate(lines):
             if index == label:
                 part = message
-                part.append(line.removeprefix(LABEL))
+                part.append(line[len(LABEL) :])
             elif self.rolls.take(line):
                 part = comment
             elif part is not message and (private := RECIPIENTS.search(line)):
                 # Nothing shows where the block begins: it is at least its last line.
-                words = line[: private.start()].strip() or (part.pop() if part else "")
+                words = line[: private.start()].strip() or _last_line(part)
                 self.private.append(PrivateBlock(recipients=recipients(private[1]), text=escape(words)))
-            elif not CONTROLS.fullmatch(line):
+            elif " " not in line or not CONTROLS.fullmatch(line):  # one such word alone is the player's
                 part.append(line)
         self.text, self.comment, self.message = (to_bbcode(["\n".join(part)]) for part in (story, comment, message))
+
+
+def _last_line(lines: list[str]) -> str:
+    while lines:
+        if line := lines.pop():
+            return line
+    return ""
 
 
 def time_in(text: str, zone: tzinfo) -> datetime | None:

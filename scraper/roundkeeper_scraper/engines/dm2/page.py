@@ -4,25 +4,25 @@ import re
 from datetime import tzinfo
 
 from bs4 import Tag
-from bs4.element import NavigableString
+from bs4.element import PageElement
 
 from roundkeeper_resolver.records.posts import PrivateBlock
-from roundkeeper_scraper.engines.channels import in_channel
 from roundkeeper_scraper.engines.dm2.authors import Authors
-from roundkeeper_scraper.engines.dm2.copied import CopiedRoom
+from roundkeeper_scraper.engines.dm2.comments import as_comment, is_discussion, signed_elements
+from roundkeeper_scraper.engines.dm2.copied import read_text
 from roundkeeper_scraper.engines.dm2.landmarks import (
     CONTROLS,
     EDITED,
     LABEL,
-    MASTERS,
     NUMBER,
-    RECIPIENTS,
+    SPOILER,
     TIME,
     Content,
     Sighting,
     recipients,
     time_in,
 )
+from roundkeeper_scraper.engines.dm2.private import private_blocks
 from roundkeeper_scraper.engines.dm2.rolls import Rolls
 from roundkeeper_scraper.html.blocks import take_hidden
 from roundkeeper_scraper.html.document import Document, UnreadableError, lines_of, text_of
@@ -32,7 +32,8 @@ from roundkeeper_scraper.html.roles import Roles
 from roundkeeper_scraper.html.selectors import selector
 from roundkeeper_scraper.profile import Dm2Profile
 
-_SIGNATURE = re.compile(r"Автор: (.{1,100}?)(?: ?\[M\])? ?\[(?:online|offline)\](?: ?\[M\])?(?: ?\((.{1,500})\))?")
+_LONGEST_CAPTION = 200
+_ROLLS = re.compile("Результаты бросков:|Результат броска")
 
 
 class PageReader:
@@ -47,11 +48,13 @@ class PageReader:
 
     def read(self, page: Document) -> tuple[list[Sighting], str]:
         """The posts, and the text that stands around them."""
-        if not page.posts:
-            room = CopiedRoom(_without_quotes(flatten(page.frame, self._roles)), self._authors, self._zone)
-            return room.sightings, "\n".join(room.frame)
-        marked_up = any(selector(self._profile.body).first(post) for post in page.posts)
-        return [self._sighting(post, marked_up) for post in page.posts], page.text
+        if not (posts := page.posts):
+            text = _without_quotes(flatten(page.frame, self._roles))
+            if not (is_discussion(text) and (posts := signed_elements(page.frame))):
+                return read_text(text, self._authors, self._zone)
+            posts = [post.extract() for post in posts]
+        marked_up = any(selector(self._profile.body).first(post) for post in posts)
+        return [self._sighting(post, marked_up) for post in posts], page.text if page.posts else text_of(page.frame)
 
     def _sighting(self, post: Tag, marked_up: bool) -> Sighting:
         content = Content(Rolls(forgeable=not marked_up))
@@ -63,7 +66,7 @@ class PageReader:
         self._take_parts(post, cell, content, marked_up)
         rest = flatten(cell if header else post, self._furniture)
         if not header:
-            return self._comment(visible_text(rest), content, marked_up)
+            return as_comment("\n".join(map(tidy, _without_quotes(rest).split("\n"))), content, self._zone)
         content.take_footer(rest, self._zone)
         if marked_up:
             self._take_message(rest, content)
@@ -75,14 +78,16 @@ class PageReader:
 
     def _header(self, cell: Tag) -> list[str] | None:
         """The names and then the time, if this is a room's post."""
-        lines = lines_of(cell)
-        time = next((index for index, line in enumerate(lines) if TIME.match(line)), 0)
-        if not time or any(line.startswith("Автор:") for line in lines):
+        text = "\n".join(lines_of(cell))
+        time = TIME.search(text)
+        if not time or not (names := text[: time.start()].strip().splitlines()) or "Автор:" in text:
             return None
         character = text_of(selector(self._profile.character).first(cell))
-        if character and lines[0].startswith(character) and lines[0] != character:
-            return [character, lines[0].removeprefix(character).strip(), lines[time]]
-        return lines[: time + 1]
+        if character in names:
+            names.sort(key=lambda name: name != character)
+        elif character and names[0].startswith(character):
+            names = [character, names[0].removeprefix(character).strip()]
+        return [*names, time[0]]
 
     def _take_parts(self, post: Tag, cell: Tag, content: Content, marked_up: bool) -> None:
         """Takes what the selectors find out of the post."""
@@ -99,50 +104,38 @@ class PageReader:
             for block in _taken(cell, profile.rolls):
                 content.rolls.take_all(lines_of(block))
             comments = _taken(cell, profile.comment)
-            content.text = "\n".join(self._public(part.extract(), content) for part in self._story(cell))
-            content.comment = "\n".join(self._public(comment, content) for comment in comments)
+            if message := _message_among(comments):
+                content.message = to_bbcode(take_labelled(flatten(message, self._meaning), LABEL).message)
+            content.text = self._public(self._story(cell), content)
+            content.comment = "\n".join(self._public([tag], content) for tag in comments if tag is not message)
 
-    def _story(self, cell: Tag) -> list[Tag]:
-        """The first match and those right after it. The master message may match too, but it never comes first."""
+    def _story(self, cell: Tag) -> list[PageElement]:
+        """The first match, and what follows it as far as the last match or private block before any landmark."""
         body = selector(self._profile.body)
         if not (first := body.first(cell)):
             return []
-        parts = [first]
+        nodes: list[PageElement] = [first]
+        end = 1
         for node in first.next_siblings:
-            if isinstance(node, Tag) and body.matches(node) and LABEL not in text_of(node):
-                parts.append(node)
-            elif node.get_text().strip():
+            text, is_body = tidy(node.get_text()), isinstance(node, Tag) and body.matches(node)
+            if LABEL.rstrip(":") in text or (not is_body and _ROLLS.search(text)):
                 break
-        return parts
+            nodes.append(node)
+            if is_body or "Получатели:" in text:
+                end = len(nodes)
+        return nodes[:end]
 
     def _take_message(self, rest: list[Piece], content: Content) -> None:
         outside, message, _ = take_labelled(rest, LABEL)
-        content.message = to_bbcode(message)
+        content.message = to_bbcode(message) or content.message
         if not content.rolls.found:
             for line in visible_text(outside).split("\n"):
                 content.rolls.take(tidy(line))
 
-    def _comment(self, text: str, content: Content, marked_up: bool) -> Sighting:
-        """A comment in a discussion, which is signed and has no column of names."""
-        lines = [tidy(line) for line in text.split("\n")]
-        signed = [index for index, line in enumerate(lines) if line.startswith("Автор:")]
-        below = " ".join(filter(None, lines[signed[-1] :])) if signed else ""
-        time = TIME.search(below)
-        if not (signature := _SIGNATURE.match(below[: time.start()] if time else below)):
-            raise UnreadableError("forum.no_author")
-        if not time or not (posted := time_in(time[0], self._zone)):
-            raise UnreadableError("forum.no_time")
-        after = below[time.end() :]
-        if content.number is None and (last := re.search(rf"(?<![\w.:]){NUMBER.pattern}$", after)):
-            content.number, after = int(last[0]), after[: last.start()]
-        if not marked_up:
-            content.text = to_bbcode(["\n".join(lines[: signed[-1]]).strip() or after])
-        # The characters in a signature are the author's of today, and so tell nothing of who spoke.
-        number, post = content.by(signature[2] if signature[2] in MASTERS else None, signature[1], posted)
-        return Sighting(number, in_channel(post, "discussion"))
-
-    def _public(self, part: Tag, content: Content) -> str:
-        self._private = _private_blocks(part, self._roles)
+    def _public(self, nodes: list[PageElement], content: Content) -> str:
+        part = Tag(name="div")
+        part.extend(nodes)
+        self._private = private_blocks(part, self._roles)
         public, hidden = take_hidden(flatten(part, self._meaning))
         self._private = {}
         content.private += [PrivateBlock(recipients=recipients(b.recipients), text=b.bbcode()) for b in hidden]
@@ -151,13 +144,23 @@ class PageReader:
     def _meaning(self, tag: Tag) -> Piece | None:
         if id(tag) in self._private:
             return Mark("hide", self._private[id(tag)])
-        if tag.name == "a" and tag.string and CONTROLS.fullmatch(tidy(tag.string)):
+        caption = tidy(tag.string) if tag.string and len(tag.string) < _LONGEST_CAPTION else ""
+        if caption == SPOILER or (tag.name == "a" and CONTROLS.fullmatch(caption)):
             return ""
         return self._roles(tag)
 
     def _furniture(self, tag: Tag) -> Piece | None:
         meaning = self._meaning(tag)
         return Mark("box") if meaning is None and tag.name in ("div", "td", "fieldset") else meaning
+
+
+def _message_among(comments: list[Tag]) -> Tag | None:
+    """The master message may be styled as a comment. A label that is plainly typed into the only one is not it."""
+    for tag in reversed(comments):
+        has_caption = any(text_of(inner) == LABEL for inner in tag.find_all(recursive=False, limit=1))
+        if (has_caption or len(comments) > 1) and text_of(tag).startswith(LABEL):
+            return tag
+    return None
 
 
 def _taken(root: Tag, css: str) -> list[Tag]:
@@ -173,31 +176,3 @@ def _without_quotes(pieces: list[Piece]) -> str:
         if not depth:
             kept.append(piece)
     return re.sub("\n+", "\n", visible_text(kept))
-
-
-def _private_blocks(part: Tag, roles: Roles) -> dict[int, str]:
-    """A block is the element that the line of recipients ends or follows. Typed in the open, that line is text."""
-    blocks = {}
-    for text in [node for node in part.descendants if isinstance(node, NavigableString) and "Получатели:" in node]:
-        line = _recipients_line(text)
-        if not (found := RECIPIENTS.search(tidy(text))):
-            continue
-        before = next((node for node in line.previous_siblings if node.get_text().strip()), None)
-        block = before if line.parent is part else line.parent
-        if isinstance(block, Tag) and _is_no_formatting(block) and roles(block) is None:
-            blocks[id(block)] = found[1]
-            text.replace_with(tidy(text)[: found.start()])
-    return blocks
-
-
-def _is_no_formatting(tag: Tag) -> bool:
-    plain = tag.name in ("div", "span", "fieldset", "font") and "decoration" not in str(tag.get("style"))
-    return plain and bool(tag.attrs)
-
-
-def _recipients_line(text: NavigableString) -> Tag | NavigableString:
-    """The element that holds that line alone, if there is one."""
-    holder = text.parent
-    if holder and holder.parent and len(holder.contents) == 1 and text.lstrip().startswith("Получатели:"):
-        return holder
-    return text

@@ -34,9 +34,9 @@ class Rolls:
 
     def take(self, line: str) -> bool:
         """Whether the line was about rolls."""
-        if line.startswith(_HEADING):
+        if line.startswith((_HEADING, _HEADING.upper())):
             self._listing = True
-            line = line.removeprefix(_HEADING).strip()
+            line = line[len(_HEADING) :].strip()
         if self._listing and _FOLD in line:
             self._folded = True
             line = line.replace(_FOLD, "").strip()

@@ -62,6 +62,14 @@ class _Room(Resource):
     room_number: int
 
 
+class _Me(Resource):
+    """Only the status of this answer is known, so any of its fields may be absent."""
+
+    id: str | None = None
+    username: str | None = None
+    user: User | None = None
+
+
 class _SignIn(Resource):
     user: User | None = None
     two_factor_required: bool = False
@@ -76,7 +84,7 @@ class Dm3:
         self._profile = profile
         self._base = site.url.rstrip("/").removesuffix("/v1")
         self._client = Client(site, state, cookie_name=profile.cookie)
-        self._account: str | None = state.get("account")
+        self._account: str | None = state.get("account")  # its id, or failing that its name
         self._masters: dict[str, dict[str, bool]] = dict(state.get("masters", {}))  # by game, then by user
         self._rooms: dict[str, str] = dict(state.get("rooms", {}))  # ids of those that were given by number
         self._totals: dict[str, int] = dict(state.get("totals", {}))  # of lists that ignore `createdFromUtc`
@@ -106,7 +114,8 @@ class Dm3:
         self._account = answer.user.id
 
     def confirm_session(self) -> None:
-        self._account = self._get("users/me/profile", User).id
+        me = self._get("users/me/profile", _Me)
+        self._account = (me.user.id if me.user else me.id) or self._account or me.username or ""
 
     def read(self, thread: Thread, window: Window) -> Reading:
         path = self._path(thread)
@@ -159,7 +168,7 @@ class Dm3:
         """Each page starts at the last one's last time, so a deletion shifts nothing. None if times are ignored."""
         found: dict[str, Entry] = {}
         for _ in range(limits.MOST_PAGES):
-            page = self._page(path, start)
+            page = self._filtered_page(path, start)
             if start and any(entry.created_utc < start for entry in page.resources):
                 self._totals[path] = page.paging.total
                 return None
@@ -194,6 +203,15 @@ class Dm3:
             skip = max(skip - size, 0)
         raise ForumError("forum.too_many_pages", pages=limits.MOST_PAGES)
 
+    def _filtered_page(self, path: str, since: datetime | None) -> _Page:
+        """The list of comments may refuse `createdFromUtc`, as well as ignore it."""
+        try:
+            return self._page(path, since)
+        except ForumError as error:
+            if error.params.get("status") != 400 or not path.endswith("/comments"):
+                raise
+        return self._page(path, None)
+
     def _page(self, path: str, since: datetime | None, skip: int = 0) -> _Page:
         query = {"skip": str(skip), "take": str(PAGE_SIZE)}
         if since:
@@ -206,18 +224,22 @@ class Dm3:
         """The game is asked about only when someone new writes without a character."""
         if self._account is None:
             self.confirm_session()
-        account = str(self._account)
         if not (game := _game_of(thread)):
-            return {account}
+            if not self._account:
+                raise ForumError("forum.unknown_account")
+            return {entry.author.id for entry in entries if entry.author and self._is_own(entry.author)}
         authors = {entry.author.id for entry in entries if entry.author and not entry.character}
         known = self._masters.get(game, {})
-        if not known.get(account) or not authors <= known.keys():
+        if not known or not authors <= known.keys():
             found = self._get(f"games/{quote(game)}", _One[_Game]).resource
-            masters = {user.id: True for user in (found.master, *found.assistants)}
-            known = self._masters[game] = dict.fromkeys(authors, False) | known | masters
-            if account not in masters:
+            masters = (found.master, *found.assistants)
+            if self._account and not any(map(self._is_own, masters)):
                 raise ForumError("forum.not_master", game=game)
+            known = self._masters[game] = dict.fromkeys(authors, False) | known | {user.id: True for user in masters}
         return {user for user, is_master in known.items() if is_master}
+
+    def _is_own(self, user: User) -> bool:
+        return self._account in (user.id, user.username)
 
     def _path(self, thread: Thread) -> str:
         self.check_address(thread.address)
@@ -240,7 +262,7 @@ class Dm3:
         response = self._client.get(f"{self._base}/v1/{path}")
         if response.status == 401:
             raise SessionLostError("forum.session_lost")
-        if response.status in (403, 404) and shape is not User:
+        if response.status in (403, 404) and shape is not _Me:
             self.confirm_session()  # a guest is told the same of a closed room
             raise ForumError("forum.no_access", url=shown(response.url))
         return self._parse(response, shape)

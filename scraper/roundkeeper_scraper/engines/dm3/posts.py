@@ -1,9 +1,11 @@
 """The posts and comments of the dm3 API, as posts."""
 
 from collections.abc import Container
+from datetime import UTC, datetime
+from typing import Annotated
 
 from bs4 import Tag
-from pydantic import AwareDatetime, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from roundkeeper_resolver.records.posts import Post, PrivateBlock, Roll
@@ -12,6 +14,7 @@ from roundkeeper_scraper.html.document import parse
 from roundkeeper_scraper.html.markup import Mark, Piece, flatten, tidy, to_bbcode
 
 _MASTERS = {"DungeonMaster", "Assistant"}
+Utc = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
 
 
 class Resource(BaseModel):
@@ -48,15 +51,15 @@ class DiceRoll(Resource):
 
 
 class Edit(Resource):
-    modified_utc: AwareDatetime
+    modified_utc: Utc
 
 
 class Entry(Resource):
     """A post, or a comment in the discussion."""
 
     id: str
-    created_utc: AwareDatetime
-    modified_utc: AwareDatetime | None = None
+    created_utc: Utc
+    modified_utc: Utc | None = None
     author: User | None = None
     character: Persona | None = None
     game_text: str | None = None

@@ -17,6 +17,7 @@ from roundkeeper_scraper.protocol import (
     Character,
     ForumError,
     NotSentError,
+    NotUnderstoodError,
     Reading,
     SignInRefusedError,
     Site,
@@ -58,7 +59,13 @@ class Profiled(Browsing[ForumProfile]):
 
     def read(self, thread: Thread, window: Window) -> Reading:
         topic = self._topic(thread.address)
-        pages = self._pages(topic, window)
+        try:
+            pages = self._pages(topic, window)
+        except NotUnderstoodError:
+            # The page at which the thread ended may be empty now that posts were deleted.
+            if self._last_pages.pop(topic.id, self._profile.first_page) == self._profile.first_page:
+                raise
+            pages = self._pages(topic, window)
         self._last_pages[topic.id] = pages[-1].place
         if len(pages) > 1:
             self._edges.note(topic.id, pages[1].top, pages[0].posts[-1], window)
