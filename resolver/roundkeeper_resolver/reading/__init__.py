@@ -10,7 +10,8 @@ Whom a text names, for every ruleset. Begin at `names.Roster`.
 What a message declares, where a turn is one action. Begin at `declarations.read_statement`.
 The steps, in order, for «Мщу за Жору, бью Клаву. Если десятка, то Васю»:
 
-    terms        each word gets its grammar (`dialects` for English and slips, `homonyms` for «Гром» and «гром»)
+    terms        each word gets its grammar (`dialects` for English and slips, `homonyms` for «Гром» and «гром»,
+                 `numbers` for «второго из гулей»)
     clauses      «Мщу за Жору» | «бью Клаву» || «Если десятка» | «то Васю»
     voices       which clauses tell what the actor does now (`moods` tells a question, a memory, a condition)
     objects      who stands in a clause and what governs them: Жора after «за», Клава after the verb
@@ -21,5 +22,6 @@ The steps, in order, for «Мщу за Жору, бью Клаву. Если д�
     narrative    the claims less those that only set the scene: «отталкиваю Петю», «Жора, брат»
     settling     one `statement.Statement` of each group, or a fault (`antecedents` finds the target of «бью её»)
 
+Where these find no target, `elimination` looks for the one fighter named who could be it.
 `lexicon` holds the classes of words that these steps tell apart.
 """

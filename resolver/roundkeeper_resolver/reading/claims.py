@@ -1,13 +1,13 @@
 """What one clause says that the actor does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.clauses import Clause
-from roundkeeper_resolver.reading.moods import has_the_target_for_subject, is_plain, ungoverned
+from roundkeeper_resolver.reading.moods import gives_help, has_the_target_for_subject, is_plain, ungoverned
 from roundkeeper_resolver.reading.objects import Object, Place, objects_of
 from roundkeeper_resolver.reading.statement import Action
 from roundkeeper_resolver.reading.targets import DIRECT, Aim, Cast, aims_of
@@ -56,7 +56,9 @@ def claim_of(clause: Clause, inherited: Action | None, cast: Cast) -> Claim | No
         return _by_object(clause, head, objects, cast)
     aims = aims_of(objects, action, head, cast)
     if head.tagged("NOUN") and clause.verb is None and not _is_a_heading(clause, head, aims):
-        return Claim(clause, action, aims, "hint", head) if aims or is_plain(clause) or _is_a_title(clause) else None
+        wanted = action == "assist" and clause.has({"мне"})  # «мне нужна помощь Хельги»
+        declares = not wanted and (aims or is_plain(clause) or _is_a_title(clause))
+        return Claim(clause, action, aims, "hint", head) if declares else None
     if action == "assist" and _is_a_jest(clause, aims, cast):
         return Claim(clause, None, aims, "hint", head)
     firm = aims or (head.among(_INSISTING) and not _is_for_show(clause, action))
@@ -183,12 +185,14 @@ def _taking(clause: Clause, head: Term, objects: Sequence[Object], cast: Cast) -
     maims = any(term.among(lexicon.BODY) and "acc" in term.cases for term in ungoverned(clause))
     if owners and maims and not clause.has(lexicon.WEAPONS) and cast.may_suit(owners[0].term, "attack"):
         return Claim(clause, None, owners, head=head)  # «снимаю скальп с Гуннара»
+    if owners and owners[0].object.place.preposition == "на" and cast.may_suit(owners[0].term, "attack"):
+        return Claim(clause, None, owners, head=head)  # «поднимаю на пику Гуннара»
     if owners and not figurative:
         return Claim(clause, "pickup", owners, head=head)
     for_keeps = clause.terms[-1].key == "себе"
-    takes_it = (
-        clause.has(lexicon.WEAPONS, {"то"}) or for_keeps or (head.lemma == "забирать" and clause.has({"его", "ее"}))
-    )
+    no_object = clause.terms[-1] is head and not objects
+    takes_it = clause.has(lexicon.WEAPONS, {"то"}) or for_keeps or no_object
+    takes_it |= head.lemma == "забирать" and clause.has({"его", "ее"})
     bare = Claim(clause, "pickup", force="hint", head=head) if takes_it else None
     return _by_object(clause, head, objects, cast) or bare
 
@@ -248,13 +252,21 @@ def _looted(clause: Clause, objects: Sequence[Object], cast: Cast) -> tuple[Aim,
 
 def _given_a_bonus(clause: Clause, head: Term | None, objects: Sequence[Object], cast: Cast) -> tuple[Aim, ...]:
     """«+2 к атаке Хельги» and «даю бонус Хельге» assist. «+2 от Хельги» and «+2 помощь Хельги» do not."""
+    if gives_help(clause):  # «Хельга получает мою помощь»
+        bare = (Object(each.term, Place()) for each in objects if each.place.preposition in ("", "к"))
+        return _allies(bare, cast)
     plus = any(term.word.gap.rstrip().endswith("+") and term.tagged("NUMB") for term in clause.terms)
     if not (plus or clause.has(lexicon.BONUSES)) or clause.has({"не", "получать", "учесть"}):
         return ()
     if head and (head.lemma in lexicon.ACTIONS or head.among(lexicon.HARMLESS)):
         return ()
     given = (each for each in objects if each.place.preposition in ("к", "на", "для") or "dat" in each.term.cases)
-    return tuple(aim for aim in aims_of(given, "assist", None, cast) if aim.names and cast.may_suit(aim.term, "assist"))
+    return _allies(given, cast)
+
+
+def _allies(objects: Iterable[Object], cast: Cast) -> tuple[Aim, ...]:
+    aims = aims_of(objects, "assist", None, cast)
+    return tuple(aim for aim in aims if aim.names and cast.may_suit(aim.term, "assist"))
 
 
 def _is_a_heading(clause: Clause, head: Term, aims: Sequence[Aim]) -> bool:
@@ -276,7 +288,9 @@ def _elliptic(clause: Clause, objects: Sequence[Object], inherited: Action | Non
         return None  # «…, напавшего на Хельгу»
     action = None if inherited == "pass" else inherited
     aims = aims_of(objects, action, None, cast)
-    if action is None and not any(aim.rank == DIRECT for aim in aims) and (owners := _looted(clause, objects, cast)):
+    aimless = action is None and not any(aim.rank == DIRECT for aim in aims)
+    has_it = clause.terms[0].key == "у" and clause.has_tag("Qual")  # «у Свена плохой меч»
+    if aimless and not has_it and (owners := _looted(clause, objects, cast)):
         action, aims = "pickup", owners
     if not aims and any(each.place.preposition == "по" for each in objects):
         action, aims = None, aims_of(objects, None, None, cast)

@@ -8,6 +8,7 @@ from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import claim_of
 from roundkeeper_resolver.reading.clauses import read_sentences
 from roundkeeper_resolver.reading.discourse import Discourse, Group
+from roundkeeper_resolver.reading.elimination import the_one_threatened
 from roundkeeper_resolver.reading.moods import is_undecided, subject_of
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.reading.settling import faulty, settle
@@ -25,6 +26,9 @@ def read_statement(text: str, actor: str, roster: Roster, *, roll_comment: bool)
     if outright and not _declares(main):
         bonuses = [group for group in bonuses if group is not outright]
         main = replace(settle(outright, cast, discourse.clauses), about_rage=True)
+    silent = main == Statement() and not discourse.others
+    if silent and (enemy := the_one_threatened(discourse.clauses, cast)) and enemy.mention:
+        main = Statement(span=enemy.span, presumed=enemy.mention.name)
     fallbacks = tuple(_in_source(each, plain) for each in _fallbacks(bonuses, main.target, cast))
     return replace(_in_source(main, plain), fallbacks=fallbacks, says_more=discourse.says_more)
 

@@ -1,12 +1,17 @@
 """Turns English, transliterated and misspelt words into the Russian ones that the grammar knows."""
 
+import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from roundkeeper_resolver.russian.morphology import is_known
-from roundkeeper_resolver.russian.spelling import is_cyrillic, latin_sounds, sound, unstressed
+from roundkeeper_resolver.reading import lexicon
+from roundkeeper_resolver.reading.words import Word
+from roundkeeper_resolver.russian.morphology import inflected, is_known, known_analyses
+from roundkeeper_resolver.russian.spelling import fold, is_cyrillic, latin_sounds, sound, unstressed
 
 # The Russian infinitive, third person and past, for English verbs.
 _ENGLISH_VERBS = {
@@ -78,6 +83,8 @@ _COMMON = (
     "помощь помочь поддерживаю прикрываю ассистирую подбираю подбирает поднимаю забираю беру оружие пропускаю пас ход "
     "атаке если десятка бонусная передумал вместо мщу цель по в на за от у с не а и или"
 )
+_LONGEST_FIRST = sorted((word for word in _COMMON.split() if len(word) > 2), key=len, reverse=True)
+_RUN_TOGETHER = re.compile(f"({'|'.join(_LONGEST_FIRST)})(?:в|по|на|у)?")
 _SHORTEST_SLIP = 5
 
 
@@ -93,12 +100,38 @@ def in_plain_russian(key: str, previous: str = "") -> str:
         return _english().get(key) or next(filter(None, heard), key)
     if len(key) < _SHORTEST_SLIP or is_known(key):
         return key
+    if heard_as := _verbs_by_ear().get(unstressed(key)):
+        return heard_as
     close = process.extractOne(key, _COMMON.split(), scorer=OSA.distance, processor=unstressed, score_cutoff=1)
     return close[0] if close else key
 
 
+def run_together(word: Word) -> Iterator[list[Word]]:
+    """The ways to read a word as a common one of declarations, perhaps a preposition, and the rest."""
+    match = _RUN_TOGETHER.match(word.key) if len(word.key) == len(word.text) else None
+    for cuts in ((match.end(1),), (match.end(1), match.end())) if match else ():
+        edges = sorted({0, *cuts, len(word.key)})
+        yield [
+            Word(word.text[i:j], word.key[i:j], word.start + i, word.start + j, " " if i else word.gap)
+            for i, j in pairwise(edges)
+        ]
+
+
 def is_english(key: str) -> bool:
     return key in _english()
+
+
+@cache
+def _verbs_by_ear() -> dict[str, str]:
+    """The verbs of action as a declaration has them, by how they sound: «памагать», «падстрахую»."""
+    forms = (
+        form
+        for verb in sorted(lexicon.ACTIONS)
+        for reading in known_analyses(verb)[:1]
+        if reading.has("INFN")
+        for form in (verb, inflected(verb, reading, "VERB", "1per", "sing"))
+    )
+    return {unstressed(fold(form)): fold(form) for form in forms if form}
 
 
 @cache

@@ -129,7 +129,10 @@ class Discourse:
         if claim is None:
             group.retracted |= bool(group.claims) and moods.is_a_retraction(clause)
             return
-        if correcting and claim.force == "firm":
+        chooses = (
+            claim.complete and clause.has({"выбирать"}) and all(each.head is None for each in reversed(group.claims))
+        )
+        if (correcting or chooses) and claim.force == "firm":
             group.claims.clear()
             group.targeted = group.retracted = False
         group.claims.append(claim)

@@ -162,8 +162,13 @@ def _is_another_part_of_speech(mention: Mention, word: Word, around: _Around) ->
         return _qualifies(mention, after) or (around.before_a_name and not word.capitalised)
     if any(fold(each.lemma) in _THINGS for each in readings) and mention.cases <= {"nom", "ins", "loc"}:
         return "nom" not in mention.cases or not (word.capitalised or _is_targeted(word, around))
-    placed = around.governed and "," not in word.gap
+    owns = around.before is not None and "gen" in mention.cases and _is_a_weapon(around.before)
+    placed = (around.governed or owns) and "," not in word.gap
     return not (word.capitalised or placed) and bool(readings[0].tags & NOT_NAMES)
+
+
+def _is_a_weapon(word: Word) -> bool:
+    return fold(analyses(in_plain_russian(word.key))[0].lemma) in lexicon.WEAPONS
 
 
 def _is_targeted(word: Word, around: _Around) -> bool:

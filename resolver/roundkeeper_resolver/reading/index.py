@@ -93,12 +93,30 @@ class Index:
 
     def _senses(self, key: str, capitalised: bool, exact: bool) -> Sequence[Sense]:
         senses = self._exact(key)
-        if exact or any(not sense.plural for sense in senses):
+        if exact:
             return senses
+        if any(not sense.plural for sense in senses):
+            return senses + self._namesakes(key, senses)
         owners = self._possessive(key)
         if senses:  # «гоблинов» is a plural where there are several, and «Свенов» is Свен's
             return [sense for sense in owners if len(self.bearers[sense.part]) == 1] or senses
-        return self._spelled(key, capitalised) or owners or self._misspelt(key, capitalised)
+        if spelled := self._spelled(key, capitalised):
+            return spelled + self._rivals(key, spelled)
+        return owners or self._misspelt(key, capitalised)
+
+    def _namesakes(self, key: str, exact: Sequence[Sense]) -> list[Sense]:
+        """«Кросс» is as much of "Viktor Kross" as of «Ева Кросс». A whole name or alias still beats a part."""
+        if any(sense.weak or frozenset({sense.part}) in self.wholes for sense in exact):
+            return []
+        spelled = self._spelled(key, capitalised=True)
+        return [replace(each, sureness="exact") for each in spelled if is_cyrillic(each.part) != is_cyrillic(key)]
+
+    def _rivals(self, key: str, spelled: Sequence[Sense]) -> list[Sense]:
+        """«Джули» sounds like a form of Джулия, and is one letter short of Джулио just as well."""
+        parts = {sense.part for sense in spelled}
+        russian = all(map(is_cyrillic, (key, *parts))) and len(key) <= _LONGEST_SLIP
+        slips = self._one_slip_from(key) if russian else []
+        return slips if any(sense.part not in parts for sense in slips) else []
 
     def _exact(self, key: str) -> list[Sense]:
         senses = list(self._forms.get(key, ()))
@@ -111,7 +129,8 @@ class Index:
         if len(key) < 3 or not _may_be_a_name(written, capitalised):
             return []
         if not is_cyrillic(key):
-            found = self._exact(key) or [sense for heard in latin_sounds(key) for sense in self._sounds.get(heard, ())]
+            heard = [sense for each in latin_sounds(key) for sense in self._sounds.get(each, ())]
+            found = (self._exact(key) if key != written else []) or heard
             return [replace(sense, sureness="spelled") for sense in found]
         senses = [] if known_analyses(key) and not capitalised else list(self._sounds.get(sound(key), ()))
         for stem, cases in _stems(key):
@@ -268,7 +287,7 @@ def _other_paradigms(label: str, key: str, gender: Gender | None) -> list[Paradi
     paradigms = [declension.decline(key, gender or gender_of(label)), declension.decline(key, "m")]
     if not declension.is_adjective(key):
         paradigms += [declension.by_ending(key, "m"), declension.with_fleeting_vowel(key) or ()]
-    if key.endswith(("йло", "ило", "енко")):  # «Михайлу», «Данилы»
+    if key.endswith(("йло", "ило", "нко", "ько", "шко", "чко")):  # «Михайлу», «Данилы», «батьке»
         paradigms.append((key, *declension.by_ending(key[:-1] + "а", "m")[1:]))
     if key.endswith("тро"):  # «Петра», «Дмитру»
         paradigms.append((key, *declension.by_ending(key[:-1], "m")[1:]))

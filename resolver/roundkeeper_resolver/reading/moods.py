@@ -32,7 +32,7 @@ def subject_of(clause: Clause, actor: str) -> Subject:
     if verb.tagged("1per", "2per", "impr") or keys & {"я", "мой", "моя"}:
         return "actor"
     falls_to_me = verb.among({"оставаться", "приходиться", "прийтись"}) and "мне" in keys and clause.has_tag("INFN")
-    if falls_to_me or has_the_target_for_subject(clause):
+    if falls_to_me or gives_help(clause) or has_the_target_for_subject(clause):
         return "actor"
     if subject and subject.mention:
         return "actor" if "nom" in subject.mention.fits.get(actor, ()) else "other"
@@ -57,6 +57,14 @@ def has_the_target_for_subject(clause: Clause) -> bool:
     if verb.among({"оставаться", "доставаться", "достаться"}):
         return clause.has({"мне"})
     return verb.among({"быть", "стать", "становиться", "являться"}) and clause.has({"целью", "жертвой", "мишенью"})
+
+
+def gives_help(clause: Clause) -> bool:
+    """«Ульф получает мою помощь», «мой бонус уходит Ульфу»: the help is the actor's, whatever the subject."""
+    verb, gifts = clause.verb, lexicon.ASSIST_NOUNS | lexicon.BONUSES
+    passes = verb is not None and verb.tagged("3per") and verb.among(lexicon.RECEIVING, lexicon.PASSING_TO)
+    mine = _has_pair(clause, {"мой"}, gifts) or (_has_pair(clause, {"от"}, {"меня"}) and clause.has(gifts))
+    return passes and mine and not clause.has({"не"})
 
 
 def _is_left_to_another(clause: Clause, actor: str) -> bool:
@@ -86,6 +94,8 @@ def is_plain(clause: Clause) -> bool:
     """Whether a clause with no verb holds nothing but what a declaration may: «топором Клаве», not «привет Клаве»."""
     if len(clause.terms) == 2 and "dat" in clause.terms[0].cases and _is_said_of_it(clause.terms[1]):
         return False  # «Клаве больно»
+    if clause.terms[0].mention and _has_pair(clause, {"в"}, {"счет"}):
+        return False  # «Клава не в счёт»
     subject = False
     for term in ungoverned(clause):
         a_tool = term.cases == {"ins"} and term.tagged("inan")
@@ -131,7 +141,10 @@ def is_a_pretence(clause: Clause) -> bool:
 
 def is_an_address(sentence: Sequence[Clause]) -> bool:
     """Whether the sentence speaks to someone, so that a bare name in it may be whom."""
-    return any(clause.has_tag("impr", "2per") or clause.has(lexicon.GREETINGS, {"за", "давай"}) for clause in sentence)
+    cues = lexicon.GREETINGS, {"за", "давай"}
+    if len(sentence) == 2 and any(term.among(lexicon.FORUM) for term in ungoverned(sentence[1])):
+        return True  # «Клава, отличный пост!»
+    return any(clause.has_tag("impr", "2per") or clause.has(*cues) for clause in sentence)
 
 
 def is_about_earlier(clause: Clause) -> bool:
@@ -183,7 +196,9 @@ def _is_a_concession(clause: Clause) -> bool:
 
 def is_undecided(clauses: Sequence[Clause]) -> bool:
     """«Наверное, Клаву, но ещё подумаю». Either half alone is only a manner of speaking."""
-    hedged = any(clause.has(lexicon.HEDGES) or _has_pair(clause, {"скорее"}, {"всего"}) for clause in clauses)
+    hedged = any(
+        clause.has(lexicon.HEDGES, lexicon.DOUBTS) or _has_pair(clause, {"скорее"}, {"всего"}) for clause in clauses
+    )
     return hedged and any(
         term.among(lexicon.DECIDING) and (term.tagged("futr") or (term.tagged("past") and clause.has({"не"})))
         for clause in clauses

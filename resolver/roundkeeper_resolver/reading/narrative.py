@@ -5,16 +5,18 @@ from itertools import takewhile
 
 from roundkeeper_resolver.reading import lexicon
 from roundkeeper_resolver.reading.claims import Claim
-from roundkeeper_resolver.reading.targets import Cast
+from roundkeeper_resolver.reading.targets import INDIRECT, Aim, Cast
 
 _THEREBY = (["тем"], ["этим"], ["чем"], ["тем", "самым"], ["таким", "образом"])
 
 
 def less_narrative(claims: Sequence[Claim], cast: Cast) -> list[Claim]:
     """Any other verb aimed at an enemy stays, since «шинкую Васю и бью Клаву» is two attacks."""
-    deeds = [claim for claim in claims if not _is_a_manoeuvre(claim)]
+    deeds = [claim for claim in claims if not (_is_a_manoeuvre(claim) or _is_scenery(claim, cast))]
     if any(claim.action and claim.complete and (claim.force == "firm" or _helps(claim)) for claim in deeds):
         claims = deeds
+    if any(claim.action == "assist" and claim.complete for claim in claims):
+        claims = claims[1:] if _is_a_way_to_help(claims[0], claims) else claims
     if any(map(_calls_it_help, claims)):
         claims = [claim for claim in claims if claim.action or claim.head is None]
     last = next((claim for claim in reversed(claims) if claim.force == "firm" and claim.complete), None)
@@ -28,6 +30,24 @@ def _is_a_manoeuvre(claim: Claim) -> bool:
         return clause.has(lexicon.FEINTS)
     hinders = claim.action is None and head.among(lexicon.HINDERING) and not clause.has(lexicon.WEAPONS)
     return hinders or clause.has({"якобы", "понарошку"})
+
+
+def _is_scenery(claim: Claim, cast: Cast) -> bool:
+    """«Прикрываюсь телом Жоры», «упокой Господь его душу»."""
+
+    def is_a_prop(aim: Aim) -> bool:
+        owned = aim.object.place.owned
+        used = claim.action is None and owned is not None and "ins" in owned.cases and owned.among(lexicon.BODY)
+        return used and cast.may_suit(aim.term, "pickup") if aim.names else aim.term.among(lexicon.HEAVEN)
+
+    return bool(claim.aims) and all(map(is_a_prop, claim.aims))
+
+
+def _is_a_way_to_help(claim: Claim, claims: Sequence[Claim]) -> bool:
+    """«Кидаюсь Клаве под ноги, помогаю Ульфу»: no weapon, no direct object, and no «и» to make it a second deed."""
+    indirect = all(aim.rank == INDIRECT for aim in claim.aims) and not claim.clause.has(lexicon.WEAPONS)
+    apposed = not any(each.clause.has(lexicon.ADDING, {"а", "сам"}) for each in claims)
+    return claim.action is None and claim.head is not None and indirect and apposed
 
 
 def _helps(claim: Claim) -> bool:

@@ -10,7 +10,7 @@ from roundkeeper_resolver.reading.terms import Term
 from roundkeeper_resolver.russian.morphology import is_known
 from roundkeeper_resolver.russian.spelling import is_cyrillic
 
-_LIKE_PREPOSITIONS = ("вместо", "кроме", "мимо", "против", "как")
+_LIKE_PREPOSITIONS = ("вместо", "кроме", "мимо", "против", "как", "назло")
 _ASIDE = ("вместе", "рядом", "паре", "вдвоем", "плечу", "несмотря", "невзирая")  # they take the aim out of «с» and «на»
 _NEGATIONS = ("не", "ни")
 

@@ -12,7 +12,7 @@ from roundkeeper_resolver.reading.narrative import less_narrative
 from roundkeeper_resolver.reading.statement import Action, Fault, Statement
 from roundkeeper_resolver.reading.targets import Aim, Cast
 from roundkeeper_resolver.reading.terms import Term
-from roundkeeper_resolver.russian.morphology import known_analyses
+from roundkeeper_resolver.russian.morphology import is_known, known_analyses
 from roundkeeper_resolver.russian.names import nominative
 
 
@@ -139,7 +139,7 @@ def _aimed(action: Action | None, claims: Sequence[Claim], cast: Cast) -> Statem
     if stranger := next((aim for aim in aims if not aim.names and (aim.object.named or not explained)), None):
         if names and added and not any(claim.clause.has(lexicon.DOUBTS) for claim in claims):
             return faulty("multiple_actions", action, names, [aim.term.span for aim in aims])
-        return _unknown(action, stranger, names, cast)
+        return _unknown(action, stranger, names, cast, bare=action is None and claims[0].head is None)
     aims = [aim for aim in aims if aim.names]
     spans = [aim.term.span for aim in aims]
     common = set(aims[0].names).intersection(*(aim.names for aim in aims))
@@ -158,13 +158,14 @@ def _is_an_ordinary_word(term: Term) -> bool:
     return bool(readings) and not (proper or term.word.capitalised)
 
 
-def _unknown(action: Action | None, aim: Aim, others: Sequence[str], cast: Cast) -> Statement:
+def _unknown(action: Action | None, aim: Aim, others: Sequence[str], cast: Cast, *, bare: bool) -> Statement:
     term, stray = aim.term, aim.object.stray
     word = nominative(term.word.text, aim.case)
     close = term.mention.candidates if term.mention else cast.roster.resembling(word)
     likeliest = (*cast.likelier_first(cast.roster.also_called(term.key), action), *cast.likelier_first(close, action))
     spans = [term.span, stray.span] if stray else [term.span]
-    described = _is_an_ordinary_word(term) and not likeliest
+    a_cry = bare and not aim.object.place.preposition and term.word.text.islower() and not is_known(term.key)
+    described = (_is_an_ordinary_word(term) or a_cry) and not likeliest
     statement = replace(faulty("unknown_target", action, (*likeliest, *others), spans), described=described)
     no_alias = stray or term.tagged("Apro", "Anum", "NUMB", "PRTF") or term.among(lexicon.RELATIONS)
     return statement if no_alias else replace(statement, word=word)

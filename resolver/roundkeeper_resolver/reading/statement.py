@@ -21,3 +21,4 @@ class Statement:
     fallbacks: tuple["Statement", ...] = ()  # the bonus attacks named in case of a natural ten, in order
     about_rage: bool = False  # it declares or waives the bonus attack itself
     says_more: bool = False  # there is more than a declaration, such as a question
+    presumed: str | None = None  # with no target: the enemy whom it threatens, should a d10 be rolled and name no other

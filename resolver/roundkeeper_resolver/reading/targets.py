@@ -119,6 +119,8 @@ def _attacked_after_noun(found: Object, noun: Term, head: Term | None, cast: Cas
         return INDIRECT, ("gen", "dat")
     if noun.among(lexicon.CAUSES) or (noun.among(lexicon.ATTACK_NOUNS) and preposition):
         return None
+    if preposition in ("поверх", "над") or (preposition == "за" and noun.lemma == "спина"):
+        return None
     if noun.among({"цель", "мишень"}):
         return INDIRECT, ("acc",) if "nom" not in term.cases else ("nom",)
     if noun.among(lexicon.BODY) and (not preposition or preposition in lexicon.AIMING):

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from roundkeeper_resolver.reading import lexicon
-from roundkeeper_resolver.reading.dialects import in_plain_russian, is_english
+from roundkeeper_resolver.reading.dialects import in_plain_russian, is_english, run_together
 from roundkeeper_resolver.reading.homonyms import NOT_NAMES, Homonyms, likeliest_reading
 from roundkeeper_resolver.reading.index import ANY_CASE, parts_of
 from roundkeeper_resolver.reading.names import Mention, Roster
+from roundkeeper_resolver.reading.numbers import with_distant_numbers
 from roundkeeper_resolver.reading.words import Word
 from roundkeeper_resolver.russian.declension import Case
 from roundkeeper_resolver.russian.morphology import Analysis, analyses, is_known, known_analyses
@@ -81,8 +82,8 @@ class Term:
 
 def read_terms(text: str, roster: Roster) -> list[Term]:
     """`text` is plain, with no BBCode."""
-    words = roster.words(text)
-    found = roster.mentions_in(words)
+    words = [part for word in roster.words(text) for part in _parted(word, roster)]
+    found = list(with_distant_numbers(words, roster.mentions_in(words)))
     mentions, homonyms = {mention.words.start: mention for mention in found}, Homonyms(words, found)
     terms: list[Term] = []
     place = 0
@@ -98,6 +99,15 @@ def read_terms(text: str, roster: Roster) -> list[Term]:
             before_a_name = place in mentions and words[place].gap == " "
             terms.append(_term(word, None if opens else terms[-1], before_a_name))
     return list(_with_bare_ordinals(terms, roster))
+
+
+def _parted(word: Word, roster: Roster) -> list[Word]:
+    """«бьюклаву» is two words."""
+    if not is_known(word.key):
+        for words in run_together(word):
+            if roster.mentions_in(words[-1:], exact=True) and not roster.mentions_in([word]):
+                return words
+    return [word]
 
 
 def _with_bare_ordinals(terms: Sequence[Term], roster: Roster) -> Iterator[Term]:

@@ -41,8 +41,8 @@ def verdict(statement):
         return statement.fault
     if statement.action == "pass":
         main = "pass"
-    elif statement.target:
-        main = f"{statement.action or 'attack'} {statement.target}"
+    elif target := statement.target or statement.presumed:
+        main = f"{statement.action or 'attack'} {target}"
     else:
         main = "missing" if statement.action else "nothing"
     return " > ".join([("rage " if statement.about_rage else "") + main, *map(_bonus, statement.fallbacks)])

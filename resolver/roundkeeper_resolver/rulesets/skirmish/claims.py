@@ -26,6 +26,7 @@ class Claim:
     span: tuple[int, int] | None = None
     text: str = ""  # all that was written
     quote: str = ""  # the deciding words
+    presumed: str | None = None  # the target, if it comes to an attack that names no other
 
     @property
     def names_someone(self) -> bool:
@@ -51,7 +52,7 @@ def claim_of(
     statement: Statement, source: str, post: str | None = None, field: str | None = None, *, current: bool = False
 ) -> Claim | None:
     """None if the text declares nothing. Only the `current` version of a text can be pointed into."""
-    if not (statement.action or statement.target or statement.fault or statement.fallbacks):
+    if not (statement.action or statement.target or statement.fault or statement.fallbacks or statement.presumed):
         return None
     text = excerpt(own_words(source).text)
     fallbacks = (claim_of(each, source, post, field, current=current) for each in statement.fallbacks)
@@ -64,6 +65,7 @@ def claim_of(
         described=statement.described,
         fallbacks=tuple(each or Claim(post=post) for each in fallbacks),
         about_rage=statement.about_rage,
+        presumed=statement.presumed,
         post=post,
         field=field,
         span=statement.span if current else None,
@@ -83,7 +85,7 @@ def agreed(message: Claim | None, comment: Claim | None) -> Claim | None:
     naming = None if actions_differ else _naming(message, comment)
     if naming is None:
         both = f"{message.text} / {comment.text}"
-        named = [name for each in (message, comment) for name in ([each.target] if each.target else each.candidates)]
+        named = [name for each in (message, comment) for name in (each.target, each.presumed, *each.candidates) if name]
         return Claim(
             action=message.action or comment.action,
             fault="conflicting_declaration",
@@ -98,7 +100,9 @@ def agreed(message: Claim | None, comment: Claim | None) -> Claim | None:
 def _naming(message: Claim, comment: Claim) -> Claim | None:
     """The one that names the target best, or None if they may mean different fighters."""
     if not (message.names_someone and comment.names_someone):
-        return comment if comment.names_someone else message
+        if len({each.target or each.presumed for each in (message, comment)} - {None}) > 1:
+            return None
+        return comment if comment.names_someone or (comment.presumed and not message.names_someone) else message
     if message.target and comment.target:
         return message if message.target == comment.target else None
     clear, unclear = (comment, message) if comment.target else (message, comment)
@@ -112,6 +116,8 @@ def _naming(message: Claim, comment: Claim) -> Claim | None:
 
 def following(earlier: Claim | None, later: Claim) -> Claim:
     """D7: before the roll a later claim replaces an earlier one, and keeps of it what it leaves unsaid."""
+    if later.presumed and later.action == "attack" and not (earlier and earlier.may_attack and earlier.names_someone):
+        later = replace(later, target=later.presumed, presumed=None)
     if earlier is None:
         return later
     if later.about_rage:
