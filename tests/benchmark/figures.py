@@ -25,7 +25,10 @@ class Figure:
         return self.value >= self.goal if self.at_least else self.value <= self.goal
 
     def __str__(self):
-        value, goal = f"{self.value:.3g} {self.unit}", f"{'>=' if self.at_least else '<='} {self.goal:g} {self.unit}"
+        value, goal = (
+            f"{round(self.value, 2):g} {self.unit}",
+            f"{'>=' if self.at_least else '<='} {self.goal:g} {self.unit}",
+        )
         return f"{self.measure:<66} {value:<12} {goal:<14} {'ok' if self.is_met else 'SHORT'}"
 
 
