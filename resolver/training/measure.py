@@ -3,18 +3,17 @@
 import argparse
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from roundkeeper_resolver.conduct.check import Breach, check_post
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.records.posts import Post
-from training.examples import HERE, Example, load_examples
-from training.retrain import train
+from training.examples import HERE, load_examples, load_samples
+from training.network import held_out_networks, highest_odds, long_posts, set_threshold
+from training.retrain import weigh_folds
 
 DEVELOPMENT = HERE / "development.jsonl"
 LONG_POST = 700
@@ -54,22 +53,20 @@ def measure_posts(lines: Sequence[Line], *, errors: bool) -> None:
         print(f"posts, {group}: flagged {sum(flags)}/{len(flags)}")
 
 
-def held_out_scores(examples: Sequence[Example]) -> Iterator[tuple[Example, float]]:
-    """Each independent writer's sentences, weighed by a model that has seen none of them."""
-    for writer in sorted({example.writer for example in examples if example.writer.startswith("writer-")}):
-        model = train([example for example in examples if example.writer != writer])
-        for example in examples:
-            if example.writer == writer:
-                yield example, model.weigh(example.sentence, story=example.story).score
-
-
-def measure_sentences() -> None:
-    scores: defaultdict[str, list[float]] = defaultdict(list)
-    for example, score in held_out_scores(load_examples()):
-        scores[group_of(example.label)].append(score)
-    threshold = np.quantile(scores["clean"], 0.95)
-    for group, values in sorted(scores.items()):
-        print(f"sentences, {group}: {np.mean(np.array(values) > threshold):.1%} of {len(values)} over {threshold:.2f}")
+def measure_writers() -> None:
+    """Each independent writer's posts, judged with no rules by a model that has seen none of them."""
+    judged = held_out_networks(weigh_folds(load_examples(), load_samples()))
+    threshold = set_threshold(judged)
+    flagged: defaultdict[str, list[bool]] = defaultdict(list)
+    for network, posts in judged:
+        groups = [(group_of(one.sample.label), one.post) for one in posts]
+        groups += [
+            ("clean, joined", post) for post in long_posts([one for one in posts if one.sample.label == "clean"])
+        ]
+        for group, post in groups:
+            flagged[group].append(highest_odds(network, post) > threshold.at(len(post)))
+    for group, flags in sorted(flagged.items()):
+        print(f"held-out writers, {group}: flagged {sum(flags)}/{len(flags)}")
 
 
 def main() -> None:
@@ -79,7 +76,7 @@ def main() -> None:
     args = parser.parse_args()
     measure_posts(read_posts(args.posts or DEVELOPMENT), errors=args.errors)
     if not args.posts:
-        measure_sentences()
+        measure_writers()
 
 
 if __name__ == "__main__":

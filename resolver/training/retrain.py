@@ -1,90 +1,56 @@
 """Trains the conduct model and writes its weights into the package: `python -m training.retrain`."""
 
-import gzip
-import json
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from roundkeeper_resolver.conduct.features import features, scale
-from roundkeeper_resolver.conduct.model import FORBIDDEN, TOPICS, WEIGHT_UNIT, WEIGHTS_FILE, Model, pack, unpack
-from training.examples import CONDUCT, Example, fingerprint, load_examples
+from roundkeeper_resolver.conduct.model import WEIGHTS_FILE, Model, dump_model
+from roundkeeper_resolver.conduct.weighing import Scales
+from training.examples import CONDUCT, Example, Sample, fingerprint, load_examples, load_samples
+from training.network import Fold, HeldOut, held_out_networks, set_threshold, train_network
+from training.tables import train_scales
 
-# How freely each kind of feature may take weight, by its first letter.
-FREEDOM = {"l": 1.0, "w": 0.7, "b": 0.9, "t": 0.7, "s": 1.1, "c": 1.0, "p": 0.6, "n": 0.8, "m": 0.7}
-# Kinds that are kept even if only one sentence has them. The rest would treble the file.
-KEPT_IF_RARE = "wbm"
-INVERSE_PENALTY = 20.0
-BAYES_SHARE = 0.4
-BAYES_SMOOTHING = 0.1
+# Each fold holds out one writer of whole posts and one of lone sentences.
+FOLDS = (("writer-g", "writer-a"), ("writer-h", "writer-b"), ("writer-i", "writer-c"))
 
 
-def train(examples: Sequence[Example]) -> Model:
-    """Each topic's weights are a logistic regression's plus a share of naive Bayes's, which trusts rare words more."""
-    names, matrix = _feature_matrix(examples)
-    topics = np.array([example.topic for example in examples])
-    columns, biases = [], []
-    for topic in TOPICS:
-        weights, bias = _regression(matrix, topics == topic)
-        columns.append(weights + BAYES_SHARE * _bayes(matrix, topics == topic))
-        biases.append(bias)
-    weights, bias = _regression(matrix, np.isin(topics, list(FORBIDDEN)))
-    table = np.array([*columns, weights]).T * np.array([[FREEDOM[name[0]]] for name in names])
-    rows = map(pack, np.rint(table / WEIGHT_UNIT).astype(int).tolist())
-    return Model([round(one, 3) for one in (*biases, bias)], dict(zip(names, rows, strict=True)), fingerprint())
+def train(examples: Sequence[Example], samples: Sequence[Sample]) -> Model:
+    with threadpool_limits(1):  # threads add up in another order, which changes the last digits
+        folds = weigh_folds(examples, samples)
+        threshold = set_threshold(held_out_networks(folds))
+        return Model(_scales(examples, samples), train_network(folds), threshold, fingerprint())
 
 
-def _feature_matrix(examples: Sequence[Example]) -> tuple[list[str], Any]:
-    counts = [Counter(features(example.sentence, story=example.story)) for example in examples]
-    seen_in = Counter(feature for count in counts for feature in count)
-    vectorizer = DictVectorizer()
-    matrix = vectorizer.fit_transform(
-        {
-            feature: times * scale(example.sentence) * FREEDOM[feature[0]]
-            for feature, times in count.items()
-            if seen_in[feature] > 1 or feature[0] in KEPT_IF_RARE
-        }
-        for example, count in zip(examples, counts, strict=True)
+def weigh_folds(examples: Sequence[Example], samples: Sequence[Sample]) -> list[Fold]:
+    """The network must learn how far to trust the tables on text that they have never seen."""
+    return [_fold(examples, samples, writers) for writers in FOLDS]
+
+
+def _fold(examples: Sequence[Example], samples: Sequence[Sample], writers: Sequence[str]) -> Fold:
+    scales = _scales(
+        [one for one in examples if one.writer not in writers], [one for one in samples if one.writer not in writers]
     )
-    return vectorizer.feature_names_, matrix
+    lone = [
+        Sample(one.writer, one.label, one.topic, one.story, [one.sentence], [one.label != "clean"]) for one in examples
+    ]
+
+    def weighed(among: Sequence[Sample]) -> list[HeldOut]:
+        return [
+            HeldOut(one, scales.weigh_post(one.sentences, story=one.story)) for one in among if one.writer in writers
+        ]
+
+    return Fold(weighed(samples), weighed(lone))
 
 
-def _totals(matrix: Any) -> NDArray[np.float64]:
-    return np.asarray(matrix.sum(axis=0), dtype=np.float64).ravel()
-
-
-def _bayes(matrix: Any, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """How much more common each feature is in the chosen sentences than in all. 0 for one that they lack."""
-    own, overall = _totals(matrix[chosen]), _totals(matrix)
-    lift = own / own.sum() * overall.sum() / overall
-    return np.asarray(np.log1p(lift * (1 - BAYES_SMOOTHING) / BAYES_SMOOTHING))
-
-
-def _regression(matrix: Any, chosen: NDArray[np.bool_]) -> tuple[NDArray[np.float64], float]:
-    """Tells the chosen sentences from the rest, with a lighter penalty on features that lean to one side."""
-    inside, outside = _totals(matrix[chosen] > 0) + 1, _totals(matrix[~chosen] > 0) + 1
-    factors = (np.abs(np.log(inside / inside.sum() * outside.sum() / outside)) + 0.3) / 1.3
-    scaled = matrix.multiply(factors).tocsr()
-    scaled.indices, scaled.indptr = scaled.indices.astype(np.int32), scaled.indptr.astype(np.int32)  # for liblinear
-    regression = LogisticRegression(C=INVERSE_PENALTY, solver="liblinear", random_state=0).fit(scaled, chosen)
-    return regression.coef_[0] * factors, float(regression.intercept_[0])
+def _scales(examples: Sequence[Example], samples: Sequence[Sample]) -> Scales:
+    return train_scales([*examples, *(example for sample in samples for example in sample.examples())])
 
 
 def main() -> None:
-    examples = load_examples()
-    with threadpool_limits(1):  # threads add up in another order, which changes the last digits
-        model = train(examples)
-    weights = {name: unpack(row) for name, row in model.weights.items()}
-    saved = {"fingerprint": model.fingerprint, "bias": model.bias, "weights": weights}
-    packed = gzip.compress(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), mtime=0)
-    (CONDUCT / WEIGHTS_FILE).write_bytes(packed)
-    print(f"{len(examples)} sentences, {len(model.weights)} features, {len(packed) // 1000} kB")
+    model = train(load_examples(), load_samples())
+    saved = dump_model(model)
+    (CONDUCT / WEIGHTS_FILE).write_bytes(saved)
+    print(f"{len(saved) // 1000} kB, {model.threshold}")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ from typing import Literal
 
 from roundkeeper_resolver import bbcode
 from roundkeeper_resolver.conduct.judge import LIKELY, Suspicion, suspicions
-from roundkeeper_resolver.conduct.model import Code, shipped_model
+from roundkeeper_resolver.conduct.model import shipped_model
 from roundkeeper_resolver.conduct.roles import Cast
 from roundkeeper_resolver.conduct.sentences import split_sentences
+from roundkeeper_resolver.conduct.weighing import Code
 from roundkeeper_resolver.reading.names import Roster
 from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.records.posts import Post, Version
@@ -33,7 +34,7 @@ def check_post(
     """At most one breach of each kind. `targets` are those of the actor's attacks this round, in order."""
     if post.channel == "private":
         return []
-    cast = Cast(actor, roster, fighters, targets)
+    cast = Cast(actor, roster, targets)
     breaches = {breach.code: breach for breach in _check_version(post, post, cast)}
     for version in reversed(post.versions):
         for breach in _check_version(version, post, cast):

@@ -1,78 +1,83 @@
-"""The linear model that weighs one sentence. `python -m training.retrain` makes its weights."""
+"""The trained model and its file. `python -m training.retrain` makes it."""
 
 import gzip
 import json
-import struct
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
-from math import exp, log
-from typing import Literal, NamedTuple
+from math import log
+from operator import mul
 
-from roundkeeper_resolver.conduct.features import features, scale
-from roundkeeper_resolver.conduct.sentences import Sentence
+from roundkeeper_resolver.conduct.context import contexts
+from roundkeeper_resolver.conduct.table import Table
+from roundkeeper_resolver.conduct.weighing import Scales, Weighed
 
-Code = Literal["result_leak", "bonus_attack_leak", "assist_request", "meta_tactics", "long_orders"]
-
-FORBIDDEN: Mapping[str, Code] = {
-    "hit": "result_leak",
-    "miss": "result_leak",
-    "told": "result_leak",  # outside the story
-    "second": "bonus_attack_leak",
-    "assist": "assist_request",
-    "tactics": "meta_tactics",
-}
-ALLOWED = ("attempt", "uncertain", "threat", "order", "assist_pickup", "self", "past", "scene", "chat")
-# A row of weights has a column for each topic, and a last one for a violation of any kind.
-TOPICS = (*FORBIDDEN, *ALLOWED)
-WEIGHTS_FILE = "weights.json.gz"
-WEIGHT_UNIT = 0.05
-# A row is packed into one integer, 32 bits to a column, so that a single addition adds up all its columns.
-_COLUMNS = struct.Struct(f"<{len(TOPICS) + 1}I")
-_ZERO = 1 << 31
-_ZEROS = int.from_bytes(_COLUMNS.pack(*[_ZERO] * (len(TOPICS) + 1)), "little")
+WEIGHTS_FILE = "weights.gz"
+USUAL_POST = 8  # sentences
 
 
-def pack(row: Sequence[int]) -> int:
-    return int.from_bytes(_COLUMNS.pack(*[weight + _ZERO for weight in row]), "little") - _ZEROS
+@dataclass(frozen=True, slots=True)
+class Network:
+    """One hidden layer of rectifiers. Each unit's last weight is its bias."""
+
+    hidden: Sequence[Sequence[float]]
+    output: Sequence[float]
+
+    def odds(self, post: Sequence[Weighed]) -> dict[int, float]:
+        """The log odds that each suspect sentence is at fault, by its place in the post."""
+        return {index: self._forward(inputs) for index, inputs in contexts(post)}
+
+    def _forward(self, inputs: Sequence[float]) -> float:
+        return _unit(self.output, [max(_unit(weights, inputs), 0.0) for weights in self.hidden])
 
 
-def unpack(packed: int) -> list[int]:
-    return [column - _ZERO for column in _COLUMNS.unpack((packed + _ZEROS).to_bytes(_COLUMNS.size, "little"))]
+def _unit(weights: Sequence[float], inputs: Sequence[float]) -> float:
+    total: float = sum(map(mul, weights, inputs))
+    return total + weights[-1]
 
 
-class Weighing(NamedTuple):
-    score: float  # the log odds of a violation
-    code: Code  # the likeliest violation
-    topic: str  # the likeliest topic, forbidden or not
+@dataclass(frozen=True, slots=True)
+class Threshold:
+    """It rises with a long post's length, since each sentence is one more chance of a false alarm."""
+
+    usual: float
+    per_length: float
+
+    def at(self, sentences: int) -> float:
+        return self.usual + self.per_length * log(max(sentences / USUAL_POST, 1))
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    bias: Sequence[float]
-    weights: Mapping[str, int]  # packed rows, in units of WEIGHT_UNIT
+    scales: Scales
+    network: Network
+    threshold: Threshold
     fingerprint: str  # of the data and the code that it was trained with
 
-    def weigh(self, sentence: Sentence, *, story: bool) -> Weighing:
-        sums = unpack(sum(filter(None, map(self.weights.get, features(sentence, story=story)))))
-        unit = WEIGHT_UNIT * scale(sentence)
-        *by_topic, any_kind = [bias + unit * total for bias, total in zip(self.bias, sums, strict=True)]
-        scores = dict(zip(TOPICS, by_topic, strict=True))
-        if story:
-            del scores["tactics"]  # C4 is about talk outside the story
-        forbidden = [topic for topic in FORBIDDEN if topic in scores]
-        odds = _log_sum([scores[topic] for topic in forbidden]) - _log_sum([scores[topic] for topic in ALLOWED])
-        worst = max(forbidden, key=scores.__getitem__)
-        return Weighing((odds + any_kind) / 2, FORBIDDEN[worst], max(scores, key=scores.__getitem__))
+
+def dump_model(model: Model) -> bytes:
+    """A line of JSON, then the tables' rows."""
+    tables = model.scales.rough, model.scales.fine
+    head = {
+        "fingerprint": model.fingerprint,
+        "network": asdict(model.network),
+        "threshold": asdict(model.threshold),
+        "tables": [{"names": table.names, "bias": table.bias} for table in tables],
+    }
+    line = json.dumps(head, ensure_ascii=False, separators=(",", ":")).encode()
+    return gzip.compress(b"".join([line, b"\n", *(table.rows for table in tables)]), mtime=0)
 
 
-def _log_sum(scores: Sequence[float]) -> float:
-    top = max(scores)
-    return top + log(sum([exp(score - top) for score in scores]))
+def load_model(saved: bytes) -> Model:
+    line, _, rows = gzip.decompress(saved).partition(b"\n")
+    head = json.loads(line)
+    rough, fine = head["tables"]
+    cut = (rough["names"].count("\n") + 1) * len(rough["bias"])
+    scales = Scales(Table(rows=rows[:cut], **rough), Table(rows=rows[cut:], **fine))
+    return Model(scales, Network(**head["network"]), Threshold(**head["threshold"]), head["fingerprint"])
 
 
 @cache
 def shipped_model() -> Model:
-    saved = json.loads(gzip.decompress(files(__package__).joinpath(WEIGHTS_FILE).read_bytes()))
-    return Model(saved["bias"], {name: pack(row) for name, row in saved["weights"].items()}, saved["fingerprint"])
+    return load_model(files(__package__).joinpath(WEIGHTS_FILE).read_bytes())

@@ -15,18 +15,17 @@ _ROLES: tuple[Role, ...] = ("target", "actor", "enemy", "ally", "fallen")
 @dataclass(frozen=True, slots=True)
 class Cast:
     actor: Fighter
-    roster: Roster
-    fighters: Sequence[Fighter]  # as at the round's start
+    roster: Roster  # with the fighters as at the round's start
     targets: Sequence[str]
 
     def names(self, text: str, *, story: bool) -> list[Name]:
-        roles = {fighter.name: self._role(fighter, story=story) for fighter in self.fighters}
         names = []
         for mention in self.roster.mentions(text, exact=True):
             written = text[mention.start : mention.end]
             if written.islower() and written.isalpha() and meanings(written):
                 continue  # «топор» is an axe, even where a fighter is called «Топор»
-            role = min((roles.get(name, "enemy") for name in mention.candidates), key=_ROLES.index)
+            roles = (self._role(self.roster.fighters[name], story=story) for name in mention.fits)
+            role = min(roles, key=_ROLES.index)
             names.append(Name(mention.start, mention.end, role, "nom" in mention.cases))
         return names
 

@@ -1,7 +1,7 @@
 """Cuts a text into sentences of words, with each fighter's name replaced by their role."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 Role = Literal["actor", "target", "enemy", "ally", "fallen"]
@@ -13,6 +13,7 @@ _TOKEN = re.compile(
 )
 # Text typed with no full stops is cut into pieces of this many words, so that a leak does not drown in it.
 _LONGEST = 40
+_ASIDE_MARKS = frozenset({"((", "офф", "оффтоп", "офтоп", "ooc", "оос", "ps", "зы", "внеигровое"})
 
 
 class Name(NamedTuple):
@@ -45,6 +46,10 @@ class Sentence(NamedTuple):
     def text(self) -> str:
         return " ".join([word.text for word in self.words])
 
+    @property
+    def spoken(self) -> bool:
+        return any(word.spoken for word in self.words)
+
 
 def split_sentences(text: str, names: Iterable[Name]) -> list[Sentence]:
     """`names` are in the text's order and do not overlap."""
@@ -58,6 +63,12 @@ def split_sentences(text: str, names: Iterable[Name]) -> list[Sentence]:
             splitter.add_mark(kind, token)
     splitter.end_sentence()
     return splitter.sentences
+
+
+def in_story(sentences: Sequence[Sentence], *, story: bool) -> list[bool]:
+    """Which sentences are part of a story: not those of a paragraph that the player marked as out of character."""
+    openings = {sentence.paragraph: sentence.words[0].text for sentence in reversed(sentences)}
+    return [story and openings[sentence.paragraph] not in _ASIDE_MARKS for sentence in sentences]
 
 
 def _tokens(text: str, names: Iterable[Name]) -> Iterator[tuple[str, str, int, int]]:

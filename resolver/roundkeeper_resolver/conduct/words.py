@@ -48,17 +48,13 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=50_000)
 def classes(word: str) -> tuple[str, ...]:
     """The word's meaning and grammar. A name's class is its role."""
-    return (word,) if word.startswith("<") else meanings(word) + _grammar(word)
+    if word.startswith("<"):
+        return (word,)
+    return meanings(word) + _class_list("hint_classes.toml").find(word) + _grammar(word)
 
 
 def meanings(word: str) -> tuple[str, ...]:
-    whole_words, beginnings = _class_entries()
-    if word in whole_words:
-        return whole_words[word]
-    for length in range(min(len(word), _LONGEST_ENTRY), 1, -1):
-        if found := beginnings.get(word[:length]):
-            return found
-    return ()
+    return _class_list("word_classes.toml").find(word)
 
 
 def _grammar(word: str) -> tuple[str, ...]:
@@ -73,13 +69,24 @@ def _without_reflexive(word: str) -> str:
     return word[:-2] if len(word) > 5 and word.endswith(("ся", "сь")) else word
 
 
+class _ClassList:
+    def __init__(self, entries_by_class: dict[str, str]) -> None:
+        self.whole_words: dict[str, tuple[str, ...]] = {}
+        self.beginnings: dict[str, tuple[str, ...]] = {}
+        for name, entries in entries_by_class.items():
+            for entry in entries.split():
+                table, key = (self.beginnings, entry[:-1]) if entry.endswith("*") else (self.whole_words, entry)
+                table[key] = (*table.get(key, ()), name)
+
+    def find(self, word: str) -> tuple[str, ...]:
+        if word in self.whole_words:
+            return self.whole_words[word]
+        for length in range(min(len(word), _LONGEST_ENTRY), 1, -1):
+            if word[:length] in self.beginnings:
+                return self.beginnings[word[:length]]
+        return ()
+
+
 @cache
-def _class_entries() -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
-    source = files(__package__).joinpath("word_classes.toml").read_text(encoding="utf-8")
-    whole_words: dict[str, tuple[str, ...]] = {}
-    beginnings: dict[str, tuple[str, ...]] = {}
-    for name, entries in tomllib.loads(source).items():
-        for entry in entries.split():
-            table, key = (beginnings, entry[:-1]) if entry.endswith("*") else (whole_words, entry)
-            table[key] = (*table.get(key, ()), name)
-    return whole_words, beginnings
+def _class_list(name: str) -> _ClassList:
+    return _ClassList(tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8")))

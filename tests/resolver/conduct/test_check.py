@@ -86,6 +86,7 @@ def test_what_the_rules_allow_is_not_flagged(text):
         ("Злата, кинь мне помощь, одному не пробить", ["assist_request"]),
         ("А если выпало 10, раж обязателен?", []),
         ("В прошлом раунде выкинул 2, до сих пор обидно", []),
+        ("По правилам при крутизне 8 нужна семёрка на кубе", []),
         ("Подбираю оружие Мирона", []),
         ("Напишу завтра, сегодня сдаю отчёт", []),
     ],
@@ -101,6 +102,17 @@ def test_the_words_at_fault_are_found_in_a_long_post_with_markup():
     (breach,) = check(text)
     assert (breach.field, breach.evidence, breach.edited_out) == ("text", LEAK, False)
     assert text[slice(*breach.span)] == LEAK.replace("пробил", "[b]пробил[/b]")
+
+
+def test_the_same_words_are_a_leak_after_the_attack_and_a_memory_before_it():
+    hint = "Пришлось долго отстирывать рубаху."
+    assert codes(f"{ATTACK} {hint}") == ["result_leak"]
+    assert codes(f"В детстве он помогал отцу колоть свиней. {hint} {ATTACK}") == []
+
+
+@pytest.mark.parametrize("text", ["убил " * 3000, "Кощея не убил мимо кровь если куб. " * 300, "я" * 5000])
+def test_repeated_words_do_not_overflow_the_scores(text):
+    assert set(codes(text)) <= {"result_leak", "bonus_attack_leak"}
 
 
 def test_a_private_block_is_named_by_its_place():
