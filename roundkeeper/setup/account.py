@@ -73,5 +73,5 @@ def _adopt_cookie(config: Config, db: Database, fight: str, cookie: str) -> None
         forum.confirm_session()
     except SessionLostError:
         raise BadInputError("forum.cookie_expired") from None
-    state = connect(site, {}).state() | {"cookies": forum.state()["cookies"]}
+    state = forum.state() | {"owner": connect(site, {}).state()["owner"]}
     Session.of(db, settings.forum).save(db, state=state, refused=None)

@@ -9,7 +9,15 @@ import time_machine
 from roundkeeper.demo.forum.server import Reply, Request
 from roundkeeper_resolver.bbcode import own_words
 from roundkeeper_resolver.records.problems import BadInputError
-from roundkeeper_scraper.protocol import NotSentError, NotUnderstoodError, SignInRefusedError, Site, Thread, Window
+from roundkeeper_scraper.protocol import (
+    NotSentError,
+    NotUnderstoodError,
+    SessionLostError,
+    SignInRefusedError,
+    Site,
+    Thread,
+    Window,
+)
 from roundkeeper_scraper.registry import connect
 from roundkeeper_scraper.sources import read_file
 from tests.scraper.helpers import failure, fill, minute, moves, signed_in, texts
@@ -209,6 +217,17 @@ def test_a_captcha_is_not_worked_around(live, board):
     assert failure(NotSentError, forum.send, thread, "Итоги").manual_only
     assert failure(SignInRefusedError, signed_in, site).code == "forum.cookie_only"
     assert {method for method, _ in board.requests} == {"GET"}
+
+
+def test_a_session_that_outlives_its_password_never_turns_into_a_guests_view(live, board, room):
+    _, site, thread = live("phpbb")
+    fill(board, room, 3)
+    later = connect(replace(site, password=None), signed_in(site).state())
+    assert later.can_publish
+    assert len(later.read(thread, Window()).posts) == 3
+    board.end_sessions()
+    failure(SessionLostError, later.read, thread, Window())
+    failure(SessionLostError, connect(replace(site, password=None), {}).read, thread, Window())
 
 
 def test_mybb_ru_is_only_read(live, board):

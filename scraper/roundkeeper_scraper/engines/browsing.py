@@ -34,6 +34,7 @@ class Browsing(ABC, Generic[AnyProfile]):
         self._client = Client(site, state, cookie_name=profile.cookie)
         self._last_pages: dict[str, int] = dict(state.get("last_pages", {}))  # where each thread ended
         self._edges = Edges(state.get("edges", {}))
+        self._had_session = bool(state.get("had_session"))  # which may outlive the credentials that opened it
         self._session_lost = False
         self._wanted = self._base  # the page last asked for
 
@@ -56,7 +57,8 @@ class Browsing(ABC, Generic[AnyProfile]):
         return
 
     def state(self) -> dict[str, Any]:
-        return self._client.state() | {"last_pages": dict(self._last_pages), "edges": dict(self._edges.state)}
+        places = {"last_pages": dict(self._last_pages), "edges": dict(self._edges.state)}
+        return self._client.state() | places | {"had_session": self._needs_session}
 
     def sign_in(self) -> None:
         if not (self._site.login and self._site.password):

@@ -94,7 +94,9 @@ class Profiled(Browsing[ForumProfile]):
 
     @property
     def _needs_session(self) -> bool:
-        return bool(self._site.password or self._site.cookie)
+        """With no way to sign in, a `login` alone only says which posts are the GM's."""
+        site = self._site
+        return bool(site.password or site.cookie or self._had_session or (site.login and self._profile.sign_in_url))
 
     def _is_signed_in(self, page: Document) -> bool:
         return page.find(self._profile.signed_in) is not None
