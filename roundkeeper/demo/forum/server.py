@@ -1,5 +1,6 @@
 """HTTP on loopback for a stand-in forum."""
 
+import socket
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -46,7 +47,15 @@ def serve(board: Board, engine: Engine, *, wrap: Wrap | None = None, port: int =
         with board.lock:
             return engine(board, request)
 
+    connections: set[socket.socket] = set()
+
     class Handler(_Handler):
+        def handle(self) -> None:
+            connections.add(self.connection)
+            with suppress(ConnectionError):
+                super().handle()
+            connections.discard(self.connection)
+
         def reply_to(self, request: Request) -> Reply:
             board.requests.append((self.command, self.path))
             return wrap(request, answer) if wrap else answer(request)
@@ -57,6 +66,10 @@ def serve(board: Board, engine: Engine, *, wrap: Wrap | None = None, port: int =
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+            # A connection that a client keeps alive would keep its thread.
+            for connection in list(connections):
+                with suppress(OSError):
+                    connection.shutdown(socket.SHUT_RDWR)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -65,10 +78,6 @@ class _Handler(BaseHTTPRequestHandler):
 
     def reply_to(self, request: Request) -> Reply:
         raise NotImplementedError
-
-    def handle(self) -> None:
-        with suppress(ConnectionError):
-            super().handle()
 
     def do_GET(self) -> None:
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
