@@ -45,11 +45,7 @@ class PostLog:
         return self._select("round >= ?", [number])
 
     def of_thread(self, thread: str, since: float) -> list[StoredPost]:
-        """With the last post before `since`, from whose page a quiet thread is read."""
-        earlier = "SELECT max(at) FROM posts WHERE fight = ? AND thread = ? AND at < ?"
-        return self._select(
-            f"thread = ? AND at >= coalesce(({earlier}), ?)", [thread, self._fight, thread, since, since]
-        )
+        return self._select("thread = ? AND at >= ?", [thread, since])
 
     def by_serial(self, serial: int) -> StoredPost:
         return self._select("serial = ?", [serial])[0]

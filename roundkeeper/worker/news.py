@@ -22,7 +22,7 @@ class News:
 def compare(thread: str, known: Sequence[StoredPost], reading: Reading, since: float) -> News:
     """`known` holds every stored post from `since` on. Older posts are history, and are left alone."""
     news, by_id = News(thread), {stored.forum_id: stored for stored in known}
-    at, bookmark = -inf, None
+    at = -inf
     for post in reading.posts:
         if stored := by_id.pop(post.id, None):
             at = max(at, stored.at)
@@ -31,13 +31,8 @@ def compare(thread: str, known: Sequence[StoredPost], reading: Reading, since: f
             continue
         # The thread's order is certain, and a time such as "an hour ago" is not.
         at = max(at, post.posted.timestamp() if post.posted else at)
-        first_seen = post.model_copy(update={"first_version_unknown": post.edited is not None})
         if at >= since:
-            news.added.append((first_seen, at))
-        elif not known or at > known[0].at:
-            bookmark = (first_seen, at)
-    if bookmark:
-        news.added.insert(0, bookmark)
+            news.added.append((post.model_copy(update={"first_version_unknown": post.edited is not None}), at))
     news.changed += [
         (stored, stored.post.model_copy(update={"deleted": True}))
         for stored in by_id.values()

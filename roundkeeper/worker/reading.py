@@ -53,7 +53,8 @@ def file_news(fight: Fight, data: bytes, room: str | None) -> News:
     """`room` is one of the fight's threads, its place among the rooms from 1, or "discussion"."""
     thread, lookout = _imported_thread(fight, room), _Lookout(fight)
     window, known = lookout.window(thread, thorough=True)
-    reading = read_file(data, site=site_of(fight.config, fight.settings.forum), window=window)
+    site, channel = site_of(fight.config, fight.settings.forum), None if thread.channel == "game" else thread.channel
+    reading = read_file(data, site=site, window=window, channel=channel)
     return lookout.news(thread, known, reading)
 
 
@@ -92,13 +93,7 @@ class _Lookout:
 
     def news(self, thread: Thread, known: Sequence[StoredPost], reading: Reading) -> News:
         look_back = self._opening(self._round - 1, thread)
-        # A file does not know which of the fight's threads it came from.
-        posts = [
-            post.model_copy(update={"channel": thread.channel}) if post.channel == "game" else post
-            for post in reading.posts
-        ]
-        since = look_back.timestamp() if look_back else -inf
-        return compare(thread.address, known, replace(reading, posts=posts), since)
+        return compare(thread.address, known, reading, look_back.timestamp() if look_back else -inf)
 
     def _opening(self, number: int, thread: Thread) -> datetime | None:
         opening = self._timeline.opening(number, thread.address)

@@ -1,8 +1,12 @@
 """A fight on dm.am whose GM gives no password, and pastes the room instead."""
 
 import pytest
+import requests
 
+from roundkeeper.demo.forum.board import Board
+from roundkeeper.demo.forum.server import serve
 from tests.app.table import accepted, codes
+from tests.standins.dm2 import COOKIE, Dm2, discussion_url
 
 HEADING = "Мост | ходы игроков | Бой\n"
 BJORN = """
@@ -79,3 +83,19 @@ def test_a_file_with_no_posts_changes_nothing(offline):
     assert run.status == 2
     assert "menu.txt" in run.err
     assert offline.status()["draft_id"] == before["draft_id"]
+
+
+def test_a_saved_discussion_is_not_taken_for_the_room(offline):
+    paste(offline, BJORN, ULF)
+    board = Board(offline.clock)
+    board.add_room()
+    for _ in range(2):
+        board.add_comment("abcde", "ulf", "Давайте в этом раунде все бьём Клаву, а Бьорн пусть мне поможет.")
+        offline.clock.advance(hours=4)
+    with serve(board, Dm2()) as url:
+        page = requests.get(discussion_url(url, board, "abcde"), cookies={COOKIE: board.open_session()}, timeout=30)
+    (offline.folder / "talk.html").write_bytes(page.content)
+    assert offline.run("import", "bridge", offline.folder / "talk.html").status == 2
+    offline.ok("import", "bridge", offline.folder / "talk.html", "--room", "discussion")
+    assert len(accepted(offline.status())) == 2
+    assert {one["actor"] for one in offline.status()["findings"] if one["severity"] == "warning"} == {"Ульф"}
