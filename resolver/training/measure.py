@@ -34,7 +34,7 @@ def check_line(line: Line) -> list[Breach]:
         *(Fighter(name=name, side="own", out=True) for name in line["fallen"]),
     ]
     post = Post(id="1", character=actor.name, channel=line["channel"], text=line["text"])
-    return check_post(post, actor, Roster(fighters), fighters, line["enemies"][:1] if post.channel == "game" else [])
+    return check_post(post, actor, Roster(fighters), line["enemies"][:1] if post.channel == "game" else [])
 
 
 def group_of(label: str) -> str:

@@ -5,7 +5,7 @@ from roundkeeper.config.credentials import from_environment
 from roundkeeper.config.load import located, require_known
 from roundkeeper.config.settings import Config
 from roundkeeper_scraper.protocol import Site
-from roundkeeper_scraper.registry import ENGINES
+from roundkeeper_scraper.registry import ENGINES, profile_of
 
 USER_AGENT = f"roundkeeper/{__version__} (a game master's assistant)"
 
@@ -13,9 +13,7 @@ USER_AGENT = f"roundkeeper/{__version__} (a game master's assistant)"
 def site_of(config: Config, forum: str) -> Site:
     """With no credentials: enough to read a file, or to write in the forum's BBCode."""
     settings = config.forums[forum]
-    with located(config.file, f"forums.{forum}"):
-        require_known(settings.engine, ENGINES, "engine")
-    return Site(
+    site = Site(
         engine=settings.engine,
         url=settings.url,
         login=settings.login,
@@ -25,6 +23,10 @@ def site_of(config: Config, forum: str) -> Site:
         profile=settings.profile,
         user_agent=USER_AGENT,
     )
+    with located(config.file, f"forums.{forum}"):
+        require_known(settings.engine, ENGINES, "engine")
+        profile_of(site)
+    return site
 
 
 def cookie_of(config: Config, forum: str) -> str | None:

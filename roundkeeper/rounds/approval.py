@@ -110,7 +110,8 @@ def see_through(fight: Fight, link: Link, approval: Approval, read_began: Instan
     try:
         publish_pending(fight, link, read_began)
     except ProblemError as problem:
-        problem.params["stays_approved"] = True
+        if any(not pending.manual for pending in fight.approvals.pending()):
+            problem.params["stays_approved"] = True
         raise
     return next(one for one in fight.approvals.of_round(approval.round) if one.id == approval.id)
 

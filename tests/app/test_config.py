@@ -26,6 +26,7 @@ def roster(table):
         ('"bridge.csv"', '"C:\\Users\\gm.csv"', ["строка", "косая черта"]),
         ('forum = "home"', 'forum = "hom"', ["fights.bridge.forum", "home"]),
         ('"skirmish"', '"skirmsh"', ["fights.bridge.ruleset", "skirmish"]),
+        ('"dm3"', '"custom"', ["forums.home.profile."]),
         ('"dm3"', '"dm4"', ["forums.home.engine", "dm"]),
         ('publish = "forum"', 'publish = "auto"', ["fights.bridge.publish", "manual"]),
         ('publish = "forum"', 'options = { armor_los = "per_hit" }', ["fights.bridge.options", "armor_loss"]),

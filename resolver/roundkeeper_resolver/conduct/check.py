@@ -28,9 +28,7 @@ class Breach:
     edited_out: bool = False  # found only in an earlier version
 
 
-def check_post(
-    post: Post, actor: Fighter, roster: Roster, fighters: Sequence[Fighter], targets: Sequence[str]
-) -> list[Breach]:
+def check_post(post: Post, actor: Fighter, roster: Roster, targets: Sequence[str]) -> list[Breach]:
     """At most one breach of each kind. `targets` are those of the actor's attacks this round, in order."""
     if post.channel == "private":
         return []

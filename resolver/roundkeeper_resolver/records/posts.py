@@ -1,12 +1,15 @@
 """What was seen on a forum."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, ConfigDict
+from pydantic import AwareDatetime, ConfigDict, PlainSerializer
 
 from roundkeeper_resolver.records.base import Record
 
 Channel = Literal["game", "discussion", "private"]
+# Always with a numeric offset, where pydantic would write UTC as "Z".
+Moment = Annotated[AwareDatetime, PlainSerializer(datetime.isoformat, return_type=str, when_used="json")]
 
 
 class Roll(Record):
@@ -44,8 +47,8 @@ class Post(Version):
     player: str | None = None
     channel: Channel = "game"  # "private" is a thread that only the GM and the author read
     gm: bool = False  # the forum says that the GM or a deputy wrote it
-    posted: AwareDatetime | None = None
-    edited: AwareDatetime | None = None
+    posted: Moment | None = None
+    edited: Moment | None = None
     url: str | None = None
     message_public: bool = False  # every reader can see the master message
     rolls_missing: bool = False  # the source left some of its rolls out

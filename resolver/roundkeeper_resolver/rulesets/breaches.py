@@ -19,20 +19,13 @@ _SAME_WORDS = 0.75  # the share of a breach's words that a mended typo or a wide
 def breaches(
     scene: Scene[Any, Any], spoken: Sequence[tuple[str, Post]], declarations: Sequence[Declaration]
 ) -> Iterator[Finding]:
-    fighters = list(scene.fighters.values())
     attacks: dict[str, list[str | None]] = {}
     for each in declarations:
         if each.action == "attack":
             attacks.setdefault(each.actor, []).extend(each.targets or [each.target])
     for actor, post in spoken:
         targets = [target or _told_target(scene, actor, post) for target in attacks.get(actor, ())]
-        check = partial(
-            check_post,
-            actor=scene.fighters[actor],
-            roster=scene.roster,
-            fighters=fighters,
-            targets=targets,
-        )
+        check = partial(check_post, actor=scene.fighters[actor], roster=scene.roster, targets=targets)
         for breach in check(post):
             yield flag(
                 breach.code,

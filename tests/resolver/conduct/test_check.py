@@ -27,7 +27,7 @@ ORDERS = (
 
 def check(text="", *, targets=("Кощей",), **fields):
     post = Post.parse({"id": "1", "character": "Радомир", "text": text, **fields})
-    return check_post(post, FIGHTERS[0], Roster(FIGHTERS), FIGHTERS, targets)
+    return check_post(post, FIGHTERS[0], Roster(FIGHTERS), targets)
 
 
 def codes(text="", **fields):
