@@ -1,5 +1,6 @@
 """The `roundkeeper` command. Each command imports what it needs as it runs, so that `--help` and `status` are quick."""
 
+import gc
 import os
 import re
 import sys
@@ -56,7 +57,13 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     prepare_streams()
-    sys.exit(run(sys.argv[1:]))
+    # Most commands are little but start-up. The collector would go over every loaded module again and again, and
+    # sqlite-utils would load numpy and pandas wherever they are installed.
+    gc.set_threshold(50_000)
+    sys.modules.update(dict.fromkeys({"numpy", "pandas"} - sys.modules.keys()))  # type: ignore[arg-type]
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def _config_first(arguments: list[str]) -> list[str]:

@@ -18,7 +18,6 @@ from roundkeeper_templates.phrases import HERE, helpers
 from roundkeeper_templates.sandbox import Sandbox, TooLargeError, as_bbcode, capped, cleaned
 
 PUBLIC = ("summary.j2", "reminder.j2", "call.j2")
-PRIVATE = ("report.j2", "note.j2")
 _FAULTS: Mapping[type[Exception], str] = {
     TemplateNotFound: "template.not_found",
     TemplateSyntaxError: "template.syntax",
