@@ -8,7 +8,10 @@ from roundkeeper.config.load import load_config
 from roundkeeper.config.roster import load_roster
 from roundkeeper.config.table import write_table
 from roundkeeper.config.times import next_run, parse_duration
-from tests.app.table import ROSTER
+from roundkeeper.demo.forum.board import Board, Throw
+from roundkeeper.demo.forum.server import serve
+from tests.app.table import ROSTER, run_in_process
+from tests.standins.dm2 import Dm2, room_url
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
@@ -57,8 +60,18 @@ def test_messages_follow_the_configs_language(table):
     assert "Did you mean “schedule”?" in table.run("status").err
 
 
-def test_the_example_config_is_valid():
-    assert len(load_roster(load_config(Path(__file__).parents[2] / "config.toml"), "bridge")) == 2
+def test_check_accepts_the_example_config_once_its_addresses_are_filled_in(tmp_path):
+    board = Board()
+    room = board.add_room()
+    board.add_post(room, "Бьорн", "bjorn77", "Вперёд!", master_message="Атакую Клаву", rolls=[Throw([7])])
+    example = (Path(__file__).parents[2] / "config.toml").read_text(encoding="utf-8")
+    with serve(board, Dm2()) as url:
+        filled = example.replace("https://dm.example/Session.aspx?module=1&room=2", room_url(url, board, room))
+        filled = filled.replace("https://dm.example", url).replace('"WarDog"', f'"{board.login}"')
+        (tmp_path / "config.toml").write_text(filled, encoding="utf-8")
+        run = run_in_process("--config", tmp_path / "config.toml", "check")
+    assert (run.status, run.err) == (0, "")
+    assert "Атакую Клаву" in run.out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251", "koi8_r", "cp866", "mac_cyrillic"])
