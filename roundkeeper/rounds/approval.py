@@ -130,8 +130,7 @@ def _require_approvable(fight: Fight, draft: Draft, *, force: bool) -> None:
 def _with_secret(fight: Fight, draft: Draft) -> Draft:
     if fight.settings.dice != "roundkeeper" or not draft.outcome.finished:
         return draft
-    text = draft.text.replace(SECRET_WITHHELD, fight.ledger.row().secret)
-    return draft.model_copy(update={"text": text, "result": draft.result | {"summary": text}})
+    return draft.with_text(draft.text.replace(SECRET_WITHHELD, fight.ledger.row().secret))
 
 
 def _last_look(fight: Fight) -> Instant:

@@ -12,6 +12,7 @@ from roundkeeper.store.fights import Round
 from roundkeeper.store.posts import StoredPost
 from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import with_options
 from roundkeeper_resolver.resolve import resolve
 
@@ -37,21 +38,19 @@ def finish_round(fight: Fight, approval: Approval, posts: Sequence[StoredPost]) 
         fight.drafts.drop()
 
 
-def close_at(fight: Fight, references: Sequence[str]) -> int:
-    """Ends the round at posts of the GM's own, at most one in each room, and returns its number."""
+def close_at(fight: Fight, references: Sequence[str]) -> None:
+    """Ends the round at posts of the GM's own, at most one in each room."""
     with fight.transaction():
         current = fight.ledger.open_round()
         posts = {post.thread: post for post in (_own_post(fight, current, reference) for reference in references)}
         if approval := fight.approvals.pending_summary():
-            landed = [copy for copy in fight.approvals.copies(approval) if copy.post is not None]
-            posts = {copy.room: fight.posts.by_serial(copy.post) for copy in landed if copy.post} | posts
+            copies = fight.approvals.copies(approval)
+            posts = {copy.room: fight.posts.by_serial(copy.post) for copy in copies if copy.post} | posts
         else:
             written = next(iter(posts.values())).post.text
-            draft = _draft_before(fight, current, list(posts.values()))
-            draft = draft.model_copy(update={"text": written, "result": draft.result | {"summary": written}})
+            draft = _draft_before(fight, current, list(posts.values())).with_text(written)
             approval = fight.approvals.add_summary(draft, rooms=[], manual=True)
         finish_round(fight, approval, list(posts.values()))
-    return current.number
 
 
 def unapproved_copies(fight: Fight) -> list[StoredPost]:
@@ -70,12 +69,10 @@ def adopt_pasted_draft(fight: Fight) -> None:
         current, file = fight.ledger.open_round(), open_round_file(fight)
         before = {stored.post.id for stored in fight.posts.of_round(current.number) if _precedes(stored, pasted[0])}
         posts = [post for post in file.posts if post.id in before]
-        draft = compose(fight, current, file.model_copy(update={"posts": posts}))
+        draft = _with_no_question(fight, current, file.model_copy(update={"posts": posts}))
         if markers.carries(pasted[0], draft.marker):
             with fight.transaction():
-                fight.approvals.add_summary(
-                    _with_no_question(fight, current, draft), rooms=fight.summary_rooms, manual=True
-                )
+                fight.approvals.add_summary(draft, rooms=fight.summary_rooms, manual=True)
 
 
 def _own_post(fight: Fight, current: Round, reference: str) -> StoredPost:
@@ -99,12 +96,12 @@ def _precedes(stored: StoredPost, other: StoredPost) -> bool:
 def _draft_before(fight: Fight, current: Round, ends: Sequence[StoredPost]) -> Draft:
     if current.edition == 1:
         end_round_at(fight, current.number, ends)
-    return _with_no_question(fight, current, compose(fight, current, open_round_file(fight)))
+    return _with_no_question(fight, current, open_round_file(fight))
 
 
-def _with_no_question(fight: Fight, current: Round, draft: Draft) -> Draft:
-    remarks = [remark for remark in draft.file.remarks if remark.code != "maybe_closed"]
-    return compose(fight, current, draft.file.model_copy(update={"remarks": remarks}))
+def _with_no_question(fight: Fight, current: Round, file: RoundFile) -> Draft:
+    remarks = [remark for remark in file.remarks if remark.code != "maybe_closed"]
+    return compose(fight, current, file.model_copy(update={"remarks": remarks}))
 
 
 def _errors(outcome: Outcome) -> set[tuple[str | None, str]]:

@@ -36,6 +36,9 @@ class Draft(Record):
     report: str
     rulings: list[dict[str, Any]]  # those in force, each with its wording as `message`
 
+    def with_text(self, text: str) -> "Draft":
+        return self.model_copy(update={"text": text, "result": self.result | {"summary": text}})
+
     def headline(self, finding: Finding) -> str:
         """For a refusal, which may end up in a log, and so quotes no master message."""
         return ": ".join(filter(None, (finding.actor, phrase(self.file.language, f"kind.{finding.code}"))))

@@ -50,10 +50,6 @@ class PostLog:
     def by_serial(self, serial: int) -> StoredPost:
         return self._select("serial = ?", [serial])[0]
 
-    def is_empty(self, since_round: int) -> bool:
-        found = self._db.execute("SELECT 1 FROM posts WHERE fight = ? AND round >= ?", [self._fight, since_round])
-        return found.fetchone() is None
-
     def add(self, thread: str, post: Post, at: float, number: int) -> None:
         """A post that is already stored, outside the part of the thread that was compared, is left as it is."""
         added = self._db.execute(
