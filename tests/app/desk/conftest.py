@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from roundkeeper.desk.server import serving
 from tests.app.desk.visitor import Visitor, desk_for
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -21,3 +22,19 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def address(table):
+    with serving(desk_for(table.file), 0) as address:
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        page, faults = context.new_page(), []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield page
+        assert faults == []

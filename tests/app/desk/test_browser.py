@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from roundkeeper.demo.forum.board import Board
 from roundkeeper.demo.forum.server import Reply, serve
 from roundkeeper.desk.server import serving
+from tests.app.desk.browsing import PHONE, click, open_round
 from tests.app.desk.visitor import TOKEN, desk_for
 from tests.app.table import accepted
 from tests.app.test_import import BJORN, HEADING
@@ -14,33 +15,6 @@ HOSTILE = (
 )
 
 
-@pytest.fixture
-def address(table):
-    with serving(desk_for(table.file), 0) as address:
-        yield address
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        yield page
-        assert faults == []
-
-
-def click(page, label):
-    page.get_by_role("button", name=label).or_(page.get_by_role("link", name=label, exact=True)).first.click()
-
-
-def open_round(page, address):
-    page.goto(f"{address}?token={TOKEN}")
-    click(page, "bridge")
-    click(page, "Опросить форум")
-    expect(page.get_by_role("status")).to_have_text("Форум прочитан.")
-
-
 def other_site(html):
     return serve(Board(), lambda board, request: Reply(200, html.encode(), {"Content-Type": "text/html"}))
 
@@ -49,7 +23,7 @@ def other_site(html):
 def test_a_whole_round(table, browser, address, has_script):
     table.post("Бьорн", "Бью жирного", 9)
     table.everyone_passes("Бьорн")
-    with browser.new_context(java_script_enabled=has_script, viewport={"width": 390, "height": 800}) as context:
+    with browser.new_context(java_script_enabled=has_script, viewport=PHONE) as context:
         page = context.new_page()
         open_round(page, address)
         expect(page.locator(".finding mark")).to_have_text("жирного")
