@@ -115,9 +115,9 @@ class Worker:
         for problem in filter(None, (stuck, undelivered)):
             log.error(message_of(config.language, problem))
 
-    def _file_stamp(self) -> tuple[int, int] | None:
+    def _file_stamp(self) -> tuple[int, ...] | None:
         try:
             status = self._file.stat()
         except OSError:
             return None
-        return status.st_mtime_ns, status.st_size
+        return status.st_mtime_ns, status.st_size, status.st_ino

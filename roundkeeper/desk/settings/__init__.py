@@ -1,0 +1,1 @@
+"""The sections of a fight's settings page, a module for each."""
