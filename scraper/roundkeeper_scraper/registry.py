@@ -10,7 +10,7 @@ from roundkeeper_scraper.engines.dm3.forum import Dm3
 from roundkeeper_scraper.engines.profiled.forum import Profiled
 from roundkeeper_scraper.http import own_state
 from roundkeeper_scraper.profile import Dm2Profile, ForumProfile, Profile, merged, shipped
-from roundkeeper_scraper.protocol import Forum, Site
+from roundkeeper_scraper.protocol import Forum, Site, Thread
 
 PROFILED = ("phpbb", "xenforo", "mybb", "fluxbb", "punbb", "mybb.ru", "rusff", "vbulletin", "machina")
 _ENGINES: dict[str, tuple[Any, type[Profile]]] = {
@@ -24,6 +24,10 @@ ENGINES = tuple(_ENGINES)
 class _Engine(Forum, Protocol):
     def check_address(self, address: str) -> None: ...
 
+    def thread_key(self, thread: Thread) -> str: ...
+
+    def is_discussion(self, address: str) -> bool: ...
+
 
 def connect(site: Site, state: dict[str, Any]) -> Forum:
     return _engine(site, own_state(site, state))
@@ -31,6 +35,16 @@ def connect(site: Site, state: dict[str, Any]) -> Forum:
 
 def check_address(site: Site, address: str) -> None:
     _engine(site, {}).check_address(address)
+
+
+def thread_key(site: Site, thread: Thread) -> str:
+    """The same for any link to one thread of a forum, as far as can be told with no request."""
+    return _engine(site, {}).thread_key(thread)
+
+
+def is_discussion(site: Site, address: str) -> bool:
+    """Whether the address alone shows it to be a game's discussion."""
+    return _engine(site, {}).is_discussion(address)
 
 
 def in_dialect(site: Site, bbcode: str) -> str:

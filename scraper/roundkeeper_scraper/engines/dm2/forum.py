@@ -68,6 +68,12 @@ class Dm2(Browsing[Dm2Profile]):
         if not thread_path(address) and not _is_number(address):
             raise BadInputError("forum.bad_address", address=shown(address) or address, example=self._profile.example)
 
+    def thread_key(self, thread: Thread) -> str:
+        return self._path(thread)
+
+    def is_discussion(self, address: str) -> bool:
+        return (thread_path(address) or "").startswith("Comments")
+
     def read(self, thread: Thread, window: Window) -> Reading:
         path, reader = self._path(thread), self._reader(window)
         page = self._last_page(path, reader)

@@ -101,6 +101,16 @@ class Dm3:
         if not _DISCUSSION.search(address) and not (room and (not room[1].isdigit() or GAME.search(address))):
             raise BadInputError("forum.bad_address", address=shown(address) or address, example=self._profile.example)
 
+    def thread_key(self, thread: Thread) -> str:
+        self.check_address(thread.address)
+        if discussion := _DISCUSSION.search(thread.address):
+            return f"{discussion[1]}/comments"
+        room: str = ROOM.findall(thread.address)[0].lower()
+        return f"{GAME.findall(thread.address)[0].lower()}/{int(room)}" if room.isdigit() else room
+
+    def is_discussion(self, address: str) -> bool:
+        return _DISCUSSION.search(address) is not None
+
     def sign_in(self) -> None:
         if not (self._site.login and self._site.password):
             raise SessionLostError("forum.cookie_expired" if self._site.cookie else "forum.no_credentials")

@@ -55,6 +55,12 @@ class Profiled(Browsing[ForumProfile]):
     def check_address(self, address: str) -> None:
         self._topic(address)
 
+    def thread_key(self, thread: Thread) -> str:
+        return self._topic(thread.address).id
+
+    def is_discussion(self, address: str) -> bool:
+        return False
+
     def sign_in(self) -> None:
         if self._site.password and not self._profile.sign_in_url:
             raise SignInRefusedError("forum.cookie_only")

@@ -1,0 +1,53 @@
+"""Whether a link can be a fight's room."""
+
+import re
+
+from sqlite_utils import Database
+
+from roundkeeper.config.settings import Config
+from roundkeeper.config.sites import site_of
+from roundkeeper.fights.fight import Fight
+from roundkeeper.fights.standing import standing
+from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_scraper.addresses import same_site
+from roundkeeper_scraper.protocol import Thread
+from roundkeeper_scraper.registry import is_discussion, thread_key
+
+
+def links_in(text: str) -> list[str]:
+    """Each of them, however they were parted, or pasted with nothing between."""
+    pieces = re.split(r"(?i)\s+|(?<!=)(?=https?://)", text)
+    return list(dict.fromkeys(filter(None, (piece.strip(",;<>«»\"'") for piece in pieces))))
+
+
+def check_room(config: Config, db: Database, fight: str, address: str, *, may_share: bool = False) -> None:
+    """For a room or a private thread of `fight`, whether or not `config` lists it yet. No request is made."""
+    settings = config.fights[fight]
+    if is_discussion(site_of(config, settings.forum), address):
+        raise BadInputError("setup.discussion")
+    own = [*settings.rooms, *settings.private_rooms]
+    key = thread_key(site_of(config, settings.forum), Thread(address, game=settings.game))
+    if any(other != address and _key(config, fight, other) == key for other in own):
+        raise BadInputError("setup.room_twice")
+    if not may_share and (others := fights_in(config, db, fight, address)):
+        raise BadInputError("setup.room_in_use", title=others[0].title)
+
+
+def fights_in(config: Config, db: Database, fight: str, address: str) -> list[Fight]:
+    """The other fights that are not over, and have this thread for a room under any spelling of its address."""
+    url, key = config.forums[config.fights[fight].forum].url, _key(config, fight, address)
+    found = (
+        Fight(config, db, name)
+        for name, other in config.fights.items()
+        if key and name != fight and same_site(config.forums[other.forum].url, url)
+        if key in (_key(config, name, room) for room in (*other.rooms, *other.private_rooms))
+    )
+    return [other for other in found if standing(other).state != "published"]
+
+
+def _key(config: Config, fight: str, address: str) -> str | None:
+    settings = config.fights[fight]
+    try:
+        return thread_key(site_of(config, settings.forum), Thread(address, game=settings.game))
+    except BadInputError:
+        return None
