@@ -19,7 +19,7 @@ from roundkeeper.store.posts import StoredPost
 from roundkeeper.store.rules import RulesRow
 from roundkeeper_resolver.dice import round_seed
 from roundkeeper_resolver.records.rounds import RoundFile
-from roundkeeper_resolver.records.rulings import Redeclare, Ruling, with_options
+from roundkeeper_resolver.records.rulings import Redeclare, Ruling, merged_options, with_options
 
 Fields = dict[str, Any]
 
@@ -48,9 +48,9 @@ def file_under(fight: Fight, current: Round, previous: Draft | None, rules: Rule
         rulings = [carried_ruling(ruling, ruleset, rules.renamed, rules.roster) for ruling in rulings]
         ruled_options = carried_options(ruled_options, ruleset, rules.renamed)
         last_round = [one for one in last_round if one.action in ruleset.actions]
-    options = options | ruled_options
+    options = merged_options(options, ruled_options)
     usual_place = ruleset.options.model_fields["declared_in"].default
-    in_story = options.get("declared_in", usual_place) == "story"
+    in_story = with_options(options, rulings).get("declared_in", usual_place) == "story"
     # Where each post is a turn, a later one mends a rejected turn by itself, and earlier turns must stand.
     anew = [] if ruleset.by_posts else _redeclarations(current, posts, in_story=in_story)
     file = RoundFile(

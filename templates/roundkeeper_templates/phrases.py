@@ -15,7 +15,7 @@ from roundkeeper_templates.sandbox import Sandbox
 
 HERE = Path(__file__).parent
 # Where no phrase words one of these, its name is already a GM's own word.
-_NAMED_BY_RULES = ("result", "action", "field", "status")
+_NAMED_BY_RULES = ("result", "action", "field", "status", "option")
 
 
 @cache
@@ -78,7 +78,15 @@ def helpers(language: str) -> dict[str, Callable[..., str]]:
             return nested(context, key)
         return nested(context, "voice.value", value=value)
 
-    return {"phrase": nested, "say": say, "label": label, "field_value": field_value}
+    @pass_context
+    def option_value(context: Context, option: str, value: Any) -> str:
+        if isinstance(value, Mapping) and value:
+            value = [f"{name} — {option_value(context, option, each)}" for name, each in value.items()]
+        elif (key := f"option_value.{option}_{value}") in context.get("labels", {}) or key in catalogue(language):
+            return nested(context, key)
+        return nested(context, "voice.value", value=value)
+
+    return {"phrase": nested, "say": say, "label": label, "field_value": field_value, "option_value": option_value}
 
 
 def key_at(face: str, language: str, key: str) -> str:

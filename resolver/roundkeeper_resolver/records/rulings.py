@@ -144,7 +144,7 @@ class Leave(_Ruling):
 
 
 class SetOptions(_Ruling):
-    """Sets options from this round on. A table, such as `covers`, is added to."""
+    """Sets options from this round on. A table, such as `covers`, is added to, and null takes an entry out."""
 
     kind: Literal["options"] = "options"
     fields: dict[str, Any]
@@ -211,7 +211,10 @@ def with_options(options: dict[str, Any], rulings: Sequence[Ruling]) -> dict[str
     merged = dict(options)
     for ruling in in_force(rulings):
         if isinstance(ruling, SetOptions):
-            for key, value in ruling.fields.items():
-                old = merged.get(key)
-                merged[key] = old | value if isinstance(old, dict) and isinstance(value, dict) else value
+            merged = merged_options(merged, ruling.fields)
     return merged
+
+
+def merged_options(options: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    tables = {key: old for key, old in options.items() if isinstance(old, dict) and isinstance(later.get(key), dict)}
+    return options | later | {key: old | later[key] for key, old in tables.items()}

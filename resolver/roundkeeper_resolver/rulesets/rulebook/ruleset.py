@@ -93,6 +93,7 @@ def labels_of(book: Book) -> dict[str, str]:
     """By phrase key. An entry with no word of its own keeps the catalogue's."""
     entries = {"field": book.field, "option": book.option, "status": book.status}
     labels = {f"{kind}.{each.name}": each.label for kind, group in entries.items() for each in group}  # type: ignore[attr-defined]
-    for field in book.field:
-        labels |= {f"field_value.{field.name}_{name}": (*words, name)[0] for name, words in field.values.items()}
+    for kind, settings in (("field", book.field), ("option", book.option)):
+        for each in settings:
+            labels |= {f"{kind}_value.{each.name}_{name}": (*words, name)[0] for name, words in each.values.items()}
     return {"ruleset": book.title, **labels, **{f"action.{action.name}": action.label for action in book.action}}

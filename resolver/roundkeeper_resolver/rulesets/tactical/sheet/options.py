@@ -15,6 +15,10 @@ Keywords = Annotated[Names, AfterValidator(lambda names: [keyword(name) for name
 FIGHTER, SHOOTER, ACROBAT, AMBIDEXTROUS, JUGGLER = "боец", "стрелок", "акробат", "амбидекстр", "жонглер"
 
 
+def _without_nulls(table: object) -> object:
+    return {name: each for name, each in table.items() if each is not None} if isinstance(table, dict) else table
+
+
 class TacticalOptions(Options):
     conduct: Flag = False
     initiative: Literal["order", "popcorn"] = "order"
@@ -23,7 +27,7 @@ class TacticalOptions(Options):
     melee_defense_keywords: Keywords = []
     ranged_defense_keywords: Keywords = []
     keywords: Keywords = []  # the GM's own, which change no sum
-    covers: dict[Name, Cover] = {}
+    covers: Annotated[dict[Name, Cover], BeforeValidator(_without_nulls)] = {}
     cover_against_melee: Flag = False
     save_difficulty: Number = 10
     grapple: Literal["ask", "nothing", "no_move", "no_turn"] = "ask"
