@@ -15,12 +15,12 @@ from typing import Annotated, Any
 import typer
 
 from roundkeeper import __version__
-from roundkeeper.cli import approving, files, polling, reporting, rulebooks, ruling, serving
+from roundkeeper.cli import approving, files, odds, polling, reporting, rulebooks, ruling, serving
 from roundkeeper.cli.console import Console, prepare_streams
 from roundkeeper_templates.help import help_texts
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for face in (serving, polling, reporting, approving, files):
+for face in (serving, polling, reporting, approving, files, odds):
     app.add_typer(face.app)
 app.add_typer(ruling.app, name="rule")
 app.add_typer(rulebooks.app, name="rulebook")

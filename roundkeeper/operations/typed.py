@@ -28,11 +28,11 @@ def parse_ruling(fight: Fight, given: dict[str, Any]) -> Ruling:
     """
     for key in ("fields", "fighter"):
         if isinstance(pairs := given.get(key), list):
-            texts = list(map(_pair, pairs))
+            texts = list(map(pair_in, pairs))
             if given.get("kind") == "options":
-                given = given | {key: _options(dict(texts))}
+                given = given | {key: options_in(dict(texts))}
             else:  # a newcomer has nothing to add to
-                given = given | {key: _fields([_value(*pair) for pair in texts] if key == "fields" else texts, fight)}
+                given = given | {key: _fields([value_in(*pair) for pair in texts] if key == "fields" else texts, fight)}
     try:
         return _as_renaming(_Given.parse({"ruling": given}).ruling)
     except BadInputError as problem:
@@ -49,14 +49,14 @@ def _as_renaming(ruling: Ruling) -> Ruling:
     return Rename.parse({"actor": ruling.actor, "name": ruling.fields["name"]})
 
 
-def _pair(text: object) -> tuple[str, str]:
+def pair_in(text: object) -> tuple[str, str]:
     key, equals, value = str(text).partition("=")
     if not equals or not key.strip():
         raise BadInputError("round.pair", value=text)
     return key.strip(), value.strip()
 
 
-def _value(key: str, text: str) -> tuple[str, Any]:
+def value_in(key: str, text: str) -> tuple[str, Any]:
     relative = re.fullmatch(r"(.+?)\s*=?\s*([-+−–])\s*=\s*([^=]*)", f"{key}={text}", re.DOTALL)
     if not relative or "=" in relative[1]:
         return key, text
@@ -83,7 +83,7 @@ def _fields(values: list[tuple[str, Any]], fight: Fight) -> dict[str, Any]:
     return given
 
 
-def _options(texts: dict[str, str]) -> dict[str, Any]:
+def options_in(texts: dict[str, str]) -> dict[str, Any]:
     """Values are as in the config, but a bare word needs no quotes. `covers.ящики=half` sets one key of a table."""
     options: dict[str, Any] = {}
     for key, text in texts.items():

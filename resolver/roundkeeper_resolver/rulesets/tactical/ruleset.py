@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle
 from roundkeeper_resolver.rulesets.tactical.mechanics.round import play_round
 from roundkeeper_resolver.rulesets.tactical.outcome import outcome_of
 from roundkeeper_resolver.rulesets.tactical.public import Audience
@@ -14,7 +15,9 @@ from roundkeeper_resolver.rulesets.tactical.steps import ACTIONS, steps_of
 from roundkeeper_resolver.rulesets.tactical.turns import TacticalScene, TacticalTurns
 from roundkeeper_resolver.rulesets.views import ending
 from roundkeeper_resolver.turns.table import Table
-from roundkeeper_resolver.turns.turn import Part
+from roundkeeper_resolver.turns.turn import Part, Turn
+
+End = tuple[bool, str | None]  # whether the fight is over, and who has won
 
 
 class Tactical:
@@ -35,10 +38,14 @@ class Tactical:
         rules = self.turn_rules(scene)
         table = Table(rules)
         turns = turns_at(table)
-        battle = set_up(scene, turns)
+        battle, end = self.played(table, turns)
+        return outcome_of(rules, table, turns, battle, self._audience(battle.as_now(), scene.options, battle), end)
+
+    def played(self, table: Table, turns: Mapping[str, Turn], *, quiet: bool = False) -> tuple[Battle, End]:
+        """`quiet`: it is played for its end alone."""
+        battle = set_up(table.rules.scene, turns, quiet=quiet)
         play_round(battle)
-        after = battle.as_now()
-        return outcome_of(rules, table, turns, battle, Audience(after, scene.options), ending(after))
+        return battle, ending(battle.as_now())
 
     def meanings(self, scene: TacticalScene) -> Callable[[str, str | None], tuple[str, str]]:
         table = Table(self.turn_rules(scene))
@@ -50,10 +57,15 @@ class Tactical:
         return meaning
 
     def public_fighters(self, fighters: Sequence[TacticalFighter], options: TacticalOptions) -> list[dict[str, Any]]:
-        return Audience(fighters, options).fighters()
+        return self._audience(fighters, options).fighters()
 
     def ending(self, fighters: Sequence[TacticalFighter], scene: TacticalScene) -> tuple[bool, str | None]:
         return ending(fighters)
+
+    def _audience(
+        self, fighters: Sequence[TacticalFighter], options: TacticalOptions, battle: Battle | None = None
+    ) -> Audience:
+        return Audience(fighters, options)
 
 
 def _meaning(part: Part) -> str:

@@ -24,8 +24,8 @@ def turns_at(table: Table) -> dict[str, Turn]:
     return turns
 
 
-def set_up(scene: TacticalScene, turns: Mapping[str, Turn]) -> Battle:
-    battle, die = Battle(scene.options), scene.options.check_die
+def set_up(scene: TacticalScene, turns: Mapping[str, Turn], *, quiet: bool = False) -> Battle:
+    battle, die = Battle(scene.options, quiet=quiet), scene.options.check_die
     battle.withdrawals = scene.withdrawals
     for name, fighter in scene.fighters.items():
         turn = turns[name]

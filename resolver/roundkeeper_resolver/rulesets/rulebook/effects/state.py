@@ -95,6 +95,10 @@ class State:
     def checkpoint(self) -> int:
         return len(self._journal)
 
+    def changed(self) -> set[str]:
+        """The fighters of whom more than a mark has been written."""
+        return {name for name, key, _ in self._journal if not key.startswith(mark_key(""))}
+
     def roll_back(self, checkpoint: int) -> None:
         while len(self._journal) > checkpoint:
             name, key, value = self._journal.pop()

@@ -10,7 +10,7 @@ from roundkeeper_resolver.rulesets.rulebook.effects.needs import looks_at_faces
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Basis, Scope, Worked
 from roundkeeper_resolver.rulesets.rulebook.effects.shown import is_written_out, shown_roll, without_number
 from roundkeeper_resolver.rulesets.rulebook.effects.supply import Supply
-from roundkeeper_resolver.rulesets.rulebook.effects.teller import Teller, is_traced
+from roundkeeper_resolver.rulesets.rulebook.effects.teller import Teller
 from roundkeeper_resolver.rulesets.rulebook.formulas.evaluation import Evaluation
 from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Effect
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled, blamed
@@ -30,7 +30,7 @@ class StepParts:
         )
 
     def apply(self, effects: Sequence[Effect], step: Step, scope: Scope, *, for_the_roll: bool = False) -> None:
-        traced = is_traced(step)
+        traced = self._teller.traces(step)
         for effect in effects:
             scope.dice = self.dice(step, scope, for_effects=not for_the_roll)
             with blamed(effect.text):
@@ -67,7 +67,7 @@ class StepParts:
             self._do_without(step, scope, owed)
             return None
         scope.last_roll = worked.value, worked.basis
-        if is_traced(step):
+        if self._teller.traces(step):
             self._teller.trace_roll(step, scope, worked)
         return worked
 
@@ -120,7 +120,7 @@ class StepParts:
                     tried.append(scope.work_out(outcome.when.tree))
             if outcome.when is None or tried[-1].value:
                 scope.result = outcome.name or scope.result
-                if tried and is_traced(step):
+                if tried and self._teller.traces(step):
                     self._teller.trace_choice(step, scope, outcome, tried[-1])
                 return outcome
         if step.outcome:

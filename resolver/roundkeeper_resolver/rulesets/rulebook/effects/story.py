@@ -23,6 +23,7 @@ class Story:
     lines: list[tuple[TraceLine, bool]] = field(default_factory=list)  # and whether players may see it
     findings: list[Finding] = field(default_factory=list)
     rolls: list[ShownRoll] = field(default_factory=list)
+    quiet: bool = False  # nobody will read it, so only the questions to the GM are kept
 
     def checkpoint(self) -> Checkpoint:
         return len(self.events), len(self.lines), len(self.findings), len(self.rolls)
@@ -39,10 +40,13 @@ class Story:
             del self.rolls[rolls:]
 
     def tell(self, code: str, actor: str | None, **params: Any) -> None:
-        self.events.append(Event(code=code, actor=actor, params=params))
+        if not self.quiet:
+            self.events.append(Event(code=code, actor=actor, params=params))
 
     def trace_roll(self, scope: Scope, label: str, worked: Worked) -> None:
         """Of a roll that belongs to no action."""
+        if self.quiet:
+            return
         params = {"label": label, "pieces": [list(each) for each in scope.pieces(worked)], "whose": scope.me}
         line = TraceLine(code="book_roll", rule="order", actor=scope.me, params=params | {"targets": []})
         self.lines.append((line, not worked.basis & Basis.SECRET))

@@ -18,21 +18,18 @@ from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Comparison
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import Rolled, blamed
 
 
-def is_traced(step: Step) -> bool:
-    """A step with a `sum` of its own has no other."""
-    return not any(result.sum for result in step.results)
-
-
 @dataclass(frozen=True)
 class Teller:
     story: Story
     attempt: Attempt
 
+    def traces(self, step: Step) -> bool:
+        """A step with a `sum` of its own has no other."""
+        return not (self.story.quiet or any(result.sum for result in step.results))
+
     def say(self, result: Result, step: Step, scope: Scope) -> None:
         attempt = self.attempt
-        is_a_blank = step.name == OTHER and not (result.do or step.outcome or step.roll or step.then)
-        is_seen = scope.state.unseen.isdisjoint([scope.me, scope.target, scope.source])
-        if is_seen and result.say and not (is_a_blank and attempt.settled):
+        if result.say and not self.story.quiet and self._is_told(result, step, scope):
             # The same draft must come out each time.
             occasion = scope.state.round, scope.state.id_of(scope.me), attempt.key
             text = result.say[zlib.crc32(repr(occasion).encode()) % len(result.say)]
@@ -43,6 +40,8 @@ class Teller:
                 self._ask(code, text, scope)
 
     def report(self, result: Result, scope: Scope, roll: Worked | None) -> None:
+        if self.story.quiet:
+            return
         for report in result.event:
             self.story.events.append(partial(_event, report, scope.branch()))
         for report in result.sum:
@@ -78,6 +77,11 @@ class Teller:
         action = scope.state.book.action_named.get(scope.action)
         line = TraceLine(code=code, rule=(action or step).name, actor=scope.me, post=self.attempt.post, params=params)
         self.story.lines.append((line, not each.basis & Basis.SECRET))
+
+    def _is_told(self, result: Result, step: Step, scope: Scope) -> bool:
+        is_a_blank = step.name == OTHER and not (result.do or step.outcome or step.roll or step.then)
+        is_seen = scope.state.unseen.isdisjoint([scope.me, scope.target, scope.source])
+        return is_seen and not (is_a_blank and self.attempt.settled)
 
     def _ask(self, code: str, text: str, scope: Scope) -> None:
         attempt, doer = self.attempt, self.attempt.doer or scope.me

@@ -1,6 +1,7 @@
 """A round in which each post with a roll or a declaration is a turn, and turns are played as posted (R7)."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -43,7 +44,8 @@ class ByPosts:
         self._turns: Counter[str] = Counter()
         self._now: Posted | None = None
 
-    def play(self) -> None:
+    def play(self, ready: Iterable[Turn] | None = None) -> None:
+        """`ready` are turns in place of the posts. Each is asked for once the one before it has been played."""
         game = self._game
         for name, supply in game.supplies.items():
             supply.for_answers = partial(self._for_answers, name)
@@ -52,7 +54,7 @@ class ByPosts:
                 game.unanswered.append((order.actor, order.carried))
                 self._last = order.actor
         game.begin_round()
-        for posted in self._posted.in_order:
+        for posted in self._posted.in_order if ready is None else map(self._posted.add, ready):
             self._now = posted
             self._take(posted)
         game.withdraw_all("start")

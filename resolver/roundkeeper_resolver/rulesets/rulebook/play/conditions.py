@@ -5,7 +5,7 @@ import re
 from roundkeeper_resolver.reading.steps import ALL
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.rulings import Declare, Ruling, Void
-from roundkeeper_resolver.rulesets.rulebook.book import PASS, Action, FighterField
+from roundkeeper_resolver.rulesets.rulebook.book import PASS, Action, Choice, FighterField
 from roundkeeper_resolver.rulesets.rulebook.effects.performer import costs_of
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Basis, Scope
 from roundkeeper_resolver.rulesets.rulebook.effects.story import worded
@@ -22,7 +22,7 @@ def refusal(move: Move, action: Action, scope: Scope, inspector: Inspector) -> F
         if not choice.amount:
             scope.choices[choice.name] = choice.name in move.said.choices
             continue
-        least, most = (int(number(scope.value(bound.tree))) if bound else None for bound in (choice.min, choice.max))
+        least, most = bounds_of(choice, scope)
         amount = move.said.amounts.get(choice.name, None if _has_a_stray_number(move) else choice.default)
         amount = most if amount == ALL else amount
         if amount is None or (least is not None and amount < least) or (most is not None and amount > most):
@@ -33,9 +33,14 @@ def refusal(move: Move, action: Action, scope: Scope, inspector: Inspector) -> F
         if action.only_if and not aimed.value(action.only_if.tree):
             saying = worded(action.otherwise, aimed, public=True) if action.otherwise else None
             return inspector.misaimed(action.refusal, move, aimed.target, saying=saying)
-    if lacking := _unpaid(action, scope):
+    if lacking := unpaid(action, scope, {}):
         return inspector.found("cannot_afford", move, fixes, **lacking, locked=move.part.roll is not None)
     return None
+
+
+def bounds_of(choice: Choice, scope: Scope) -> tuple[int | None, int | None]:
+    least, most = (int(number(scope.value(bound.tree))) if bound else None for bound in (choice.min, choice.max))
+    return least, most
 
 
 def _has_a_stray_number(move: Move) -> bool:
@@ -48,9 +53,8 @@ def _has_a_stray_number(move: Move) -> bool:
     return not move.said.amounts and bool(re.search(r"(?<![\w/+-])\d+(?![\w/])", words))
 
 
-def _unpaid(action: Action, scope: Scope) -> dict[str, object]:
-    """A cost must not take a field below its `min`, or else below 0."""
-    prices: dict[str, int] = {}
+def unpaid(action: Action, scope: Scope, prices: dict[str, int]) -> dict[str, object]:
+    """A cost must not take a field below its `min`, or else below 0. It is added to `prices`, by field."""
     for effect in costs_of(action, scope):
         meaning = names_of(scope.state.book).meanings.get(effect.subject.key)
         field = meaning.entry if meaning else None

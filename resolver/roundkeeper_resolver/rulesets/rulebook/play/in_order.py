@@ -1,6 +1,6 @@
 """A round in which each fighter has one turn: all at once, or in the order of a formula, and either way in layers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +17,7 @@ from roundkeeper_resolver.rulesets.rulebook.play.conditions import refusal
 from roundkeeper_resolver.rulesets.rulebook.play.moves import Move, moves_of
 from roundkeeper_resolver.rulesets.rulebook.play.referee import Referee
 from roundkeeper_resolver.rulesets.rulebook.play.round import Round
-from roundkeeper_resolver.turns.turn import PostedRoll
+from roundkeeper_resolver.turns.turn import PostedRoll, Turn
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ class _TrialOverError(Exception):
 
 
 class InOrder:
-    def __init__(self, game: Round) -> None:
+    def __init__(self, game: Round, turn_of: Callable[[str], Turn] | None = None) -> None:
+        """`turn_of` gives each fighter's turn, in place of the posts and the rulings."""
+        self._turn_of = turn_of or game.table.ruled
         self._game, self._book, self._state, self._referee = game, game.book, game.state, Referee(game)
         self._together = self._book.order == "together" or self._book.ties == "together"
         self._declared: dict[str, list[Move]] = {}
@@ -63,7 +65,7 @@ class InOrder:
 
     def _take_turn(self, name: str) -> None:
         game = self._game
-        turn = game.table.ruled(name)
+        turn = self._turn_of(name)
         game.turns.append(turn)
         self._declared[name] = list(moves_of(game.rules, turn, game.report_on(name)))
         game.supplies[name].own = list(dice_of(turn.rolls))
@@ -90,8 +92,7 @@ class InOrder:
         return 0
 
     def _entries(self, places: dict[str, int]) -> list[_Entry]:
-        book, entries = self._book, []
-        posts: dict[str | None, int] = {post.id: place for place, post in enumerate(self._game.scene.file.posts)}
+        book, posts, entries = self._book, self._game.places, []
         kinds = {name: place for place, name in enumerate(book.action_named)}
         for listed, (name, moves) in enumerate(self._admitted.items()):
             for move in moves:

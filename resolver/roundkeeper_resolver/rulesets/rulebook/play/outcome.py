@@ -40,7 +40,7 @@ def outcome_of(game: Round) -> Outcome:
         finished=finished,
         winner=winner,
         trace=[line for line, _ in game.story.lines],
-        next_orders=[] if finished else list(_carried(game)),
+        next_orders=[] if finished else list(carried_orders(game)),
         says_more=list(
             dict.fromkeys(says_more if game.book.npcs else says_more[len(game.table.orders.unread_posts) :])
         ),
@@ -83,7 +83,8 @@ def _missing_rolls(game: Round, debts: dict[str, list[Debt]]) -> Iterator[Findin
         yield flag("missing_roll", name, post, evidence="; ".join(unfit), fixes=fixes, debt=debt)
 
 
-def _carried(game: Round) -> Iterator[Order]:
-    for name, attack in game.unanswered:
+def carried_orders(game: Round) -> Iterator[Order]:
+    """The attacks that a fighter who stands has yet to answer."""
+    for name, attack in (each for each in game.unanswered if game.state.stands(each[1].target)):
         action = game.book.action_named.get(attack.action)
         yield Order(actor=name, text=f"{action.label if action else attack.action} → {attack.target}", carried=attack)

@@ -46,6 +46,11 @@ class PostedTurns:
         self.of = {name: sorted(self._posts_of(name), key=lambda each: each.place) for name in game.scene.fighters}
         self.in_order = sorted((each for own in self.of.values() for each in own), key=lambda each: each.place)
 
+    def add(self, turn: Turn) -> Posted:
+        """A turn that no post declares."""
+        self.of[turn.actor].append(posted := Posted(len(self._game.places), None, turn, is_ordered=True))
+        return posted
+
     def ruled(self, posts: Sequence[Posted], arrange: Callable[[Turn], None]) -> Turn:
         """The turn that a post and those that mend it come to. It is arranged before and after the rulings."""
         turn = posts[0].turn

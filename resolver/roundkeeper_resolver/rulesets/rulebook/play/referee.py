@@ -42,7 +42,7 @@ class Referee:
                 earning = extra
                 break
             ends, earning = self._attempt(extra, {}), extra
-        if strict.takes_one_roll(move):
+        if move.turn.locked and strict.takes_one_roll(move):
             used = {die.roll for die in self._game.supplies[move.actor].own if die.used_for}
             move.report.findings += strict.surplus(earning.next_extra(), used)
         return ends is not None or earning is not move

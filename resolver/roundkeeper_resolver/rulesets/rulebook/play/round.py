@@ -23,15 +23,16 @@ from roundkeeper_resolver.turns.turn import Turn
 
 
 class Round:
-    def __init__(self, rules: BookTurns) -> None:
+    def __init__(self, rules: BookTurns, *, quiet: bool = False) -> None:
+        """`quiet`: it is played for its end alone, and nothing is told or traced."""
         self.rules, self.book, self.scene, self.table = rules, rules.book, rules.scene, Table(rules)
         scene = self.scene
         self.state = State(self.book, map(dict, scene.fighters.values()), dict(scene.options), scene.file.round)
         for each in scene.file.last_round:
             if each.accepted and each.action not in self.book.answers:
                 self.state.last_action[each.actor] = each.action
-        self.story = Story()
-        self.places = {post.id: place for place, post in enumerate(scene.file.posts)}
+        self.story = Story(quiet=quiet)
+        self.places: dict[str | None, int] = {post.id: place for place, post in enumerate(scene.file.posts)}
         self.supplies = {name: self._supply(name) for name in scene.fighters}
         self.performer = Performer(self.state, self.story, self.supplies)
         self.turns: list[Turn] = []

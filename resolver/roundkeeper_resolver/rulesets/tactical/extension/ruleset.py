@@ -1,11 +1,10 @@
 """The tactical rules with a rulebook's additions, as the resolver sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
-from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.rulesets.rulebook.book import Book
 from roundkeeper_resolver.rulesets.rulebook.effects.state import State
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending
@@ -18,16 +17,17 @@ from roundkeeper_resolver.rulesets.tactical.extension.public import ExtendedAudi
 from roundkeeper_resolver.rulesets.tactical.extension.rolls import SetAside
 from roundkeeper_resolver.rulesets.tactical.extension.turns import ExtendedTurns
 from roundkeeper_resolver.rulesets.tactical.extension.words import joined_vocabulary
+from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle
 from roundkeeper_resolver.rulesets.tactical.mechanics.round import play_round
-from roundkeeper_resolver.rulesets.tactical.outcome import outcome_of
 from roundkeeper_resolver.rulesets.tactical.rolls.die import D10
-from roundkeeper_resolver.rulesets.tactical.ruleset import Tactical
+from roundkeeper_resolver.rulesets.tactical.ruleset import End, Tactical
 from roundkeeper_resolver.rulesets.tactical.sheet.fighter import COLUMNS, TacticalFighter
 from roundkeeper_resolver.rulesets.tactical.sheet.options import TacticalOptions
-from roundkeeper_resolver.rulesets.tactical.staging import set_up, turns_at
+from roundkeeper_resolver.rulesets.tactical.staging import set_up
 from roundkeeper_resolver.rulesets.tactical.steps import ACTIONS
 from roundkeeper_resolver.rulesets.tactical.turns import TacticalScene, TacticalTurns
 from roundkeeper_resolver.turns.table import Table
+from roundkeeper_resolver.turns.turn import Turn
 
 
 class ExtendedTactical(Tactical):
@@ -48,13 +48,12 @@ class ExtendedTactical(Tactical):
     def turn_rules(self, scene: TacticalScene) -> ExtendedTurns:
         return ExtendedTurns(self._books[scene.options.show_npc_figures], self._words, scene)
 
-    def play(self, scene: TacticalScene) -> Outcome:
-        rules = self.turn_rules(scene)
-        table = Table(rules)
-        turns = turns_at(table)
+    def played(self, table: Table, turns: Mapping[str, Turn], *, quiet: bool = False) -> tuple[Battle, End]:
+        rules = cast(ExtendedTurns, table.rules)
+        scene = rules.scene
         rolls = {name: SetAside(turn, rules) for name, turn in turns.items()}
-        battle = set_up(scene, {name: replace(turn, rolls=rolls[name].left) for name, turn in turns.items()})
-        game = Round(rules.of_the_book)
+        own = {name: replace(turn, rolls=rolls[name].left) for name, turn in turns.items()}
+        battle, game = set_up(scene, own, quiet=quiet), Round(rules.of_the_book, quiet=quiet)
         game.state.keeps_losses = not scene.options.show_npc_figures
         defending = table.targets_of(TacticalTurns.defended)
         for name, supply in game.supplies.items():
@@ -62,17 +61,14 @@ class ExtendedTactical(Tactical):
             supply.for_answers = partial(rolls[name].for_answers, dice, defenses_too=name not in defending)
         battle.additions = additions = BookAdditions(game, battle, turns, rolls)
         play_round(battle)
-        audience = self._audience(battle.as_now(), scene.options, additions)
-        return outcome_of(rules, table, turns, battle, audience, additions.ending)
-
-    def public_fighters(self, fighters: Sequence[TacticalFighter], options: TacticalOptions) -> list[dict[str, Any]]:
-        return self._audience(fighters, options).fighters()
+        return battle, additions.ending
 
     def ending(self, fighters: Sequence[TacticalFighter], scene: TacticalScene) -> tuple[bool, str | None]:
         return ending(State(self._books[False], map(dict, fighters), dict(scene.options), scene.file.round))
 
     def _audience(
-        self, fighters: Sequence[TacticalFighter], options: TacticalOptions, additions: BookAdditions | None = None
+        self, fighters: Sequence[TacticalFighter], options: TacticalOptions, battle: Battle | None = None
     ) -> ExtendedAudience:
         book = books.without_tacticals_fields(self._books[options.show_npc_figures])
-        return ExtendedAudience(book, fighters, options, additions.exchange.open_lines if additions else ())
+        lines = cast(BookAdditions, battle.additions).exchange.open_lines if battle else ()
+        return ExtendedAudience(book, fighters, options, lines)

@@ -170,12 +170,14 @@ class Battle:
     lines: list[TraceLine] = field(default_factory=list)
     story: list[Event] = field(default_factory=list)  # all that happened: the public view picks from it
     additions: Additions = field(default_factory=Additions)
+    quiet: bool = False  # it is played for its end alone, and nothing is traced
 
     def as_now(self) -> list[TacticalFighter]:
         return [fighter.now for fighter in self.fighters.values()]
 
     def trace(self, rule: str, code: str, who: Combatant, post: str | None = None, **params: Any) -> None:
-        self.lines.append(TraceLine(rule=rule, code=code, actor=who.name, post=post, params=params))
+        if not self.quiet:
+            self.lines.append(TraceLine(rule=rule, code=code, actor=who.name, post=post, params=params))
 
     def tell(self, code: str, who: Combatant, **params: Any) -> None:
         self.story.append(Event(code=code, actor=who.name, params=params))
