@@ -9,6 +9,14 @@ from roundkeeper_templates.phrases import explain, key_at, phrase
 
 # Parameters that a caller may add to any problem on its way up, each for one more sentence.
 _AFTERWORDS = ("saved_page", "stays_approved", "kept_text")
+# What signing in again, perhaps as someone else, may mend.
+_OF_THE_ACCOUNT = {
+    "app.refused_before",
+    "config.unset",
+    *(f"forum.{code}" for code in ("session_lost", "no_credentials", "wrong_password", "login_is_email", "banned")),
+    *(f"forum.{code}" for code in ("cookie_expired", "cookie_not_remembered", "bad_cookie", "cookie_only")),
+    *(f"forum.{code}" for code in ("two_factors", "unknown_account", "not_master", "no_master_voice", "no_access")),
+}
 
 
 def as_problem(error: Exception) -> ProblemError:
@@ -19,6 +27,10 @@ def as_problem(error: Exception) -> ProblemError:
     # Its own text may quote a post, so only its kind and its place are told.
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return ProblemError("app.bug", kind=type(error).__name__, where=f"{Path(frame.filename).name}:{frame.lineno}")
+
+
+def needs_sign_in(problem: ProblemError) -> bool:
+    return problem.code in _OF_THE_ACCOUNT
 
 
 def message_of(language: str, problem: ProblemError, face: str = "") -> str:

@@ -1,5 +1,6 @@
 """Puts the desk's pages, guards and wording together."""
 
+import mimetypes
 from datetime import datetime
 
 from flask import Flask, render_template
@@ -8,11 +9,11 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import BaseConverter
 
-from roundkeeper.desk import context, forms, guards, markup
+from roundkeeper.desk import context, forms, guards, live, markup
 from roundkeeper.desk.context import Desk, told, words
 from roundkeeper.desk.pages import blueprints
 from roundkeeper.desk.posts import roll_text
-from roundkeeper.failures import as_problem
+from roundkeeper.failures import as_problem, needs_sign_in
 from roundkeeper_scraper.limits import MOST_BYTES
 from roundkeeper_templates.phrases import sentence
 
@@ -31,6 +32,8 @@ class _FightName(BaseConverter):
 
 
 def create_app(desk: Desk) -> Flask:
+    # Windows may call a script plain text, which a browser then refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.extensions["desk"] = desk
     app.config.update(
@@ -44,7 +47,7 @@ def create_app(desk: Desk) -> Flask:
     app.before_request(guards.admit)
     app.after_request(guards.harden)
     app.register_error_handler(Exception, _failure)
-    for blueprint in blueprints:
+    for blueprint in (*blueprints, live.pages):
         app.register_blueprint(blueprint)
     _equip_templates(app, desk)
     return app
@@ -61,6 +64,7 @@ def _equip_templates(app: Flask, desk: Desk) -> None:
         typed=forms.typed,
         as_of=forms.as_of,
         page_url=forms.page_url,
+        needs_sign_in=needs_sign_in,
         is_demo=desk.players is not None,
     )
     jinja.filters.update(bbcode=markup.as_html, sentence=sentence, moment=_moment, roll=roll_text)

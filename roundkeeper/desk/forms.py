@@ -9,6 +9,7 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from roundkeeper.desk import live
 from roundkeeper.desk.context import config, desk, words
 from roundkeeper.failures import as_problem
 from roundkeeper.fights.drafting import current_draft
@@ -56,6 +57,7 @@ class Page:
             return render_template("unfilled.html", now=standing(fight), **common)
         g.seen = seen_now(fight)
         shown = self._show(fight)
+        g.live = live.fight_marks(fight, g.seen)
         return render_template(f"{self._name}.html", now=standing(fight), **common, **shown)
 
 

@@ -24,7 +24,9 @@ from roundkeeper.operations.roster import accept_roster, can_accept_roster
 from roundkeeper.rounds.roster_changes import SheetEdits
 from roundkeeper.setup.cells import Cells, Line, Notation, as_cell, as_value
 from roundkeeper.setup.document import config_of, open_document
+from roundkeeper.setup.forum_names import with_forum_names
 from roundkeeper.setup.sheet import SheetLine, edits_of, sheet_lines
+from roundkeeper_resolver.records.fighters import id_of
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_scraper.protocol import Character
 from roundkeeper_templates.phrases import phrase
@@ -36,6 +38,12 @@ class Sheet:
     stamp: str  # changes whenever the roster or the lines do
     of_the_fight: list[SheetLine] | None = None  # None: they are the roster's own lines
     file_differs: bool = False
+
+
+@dataclass(frozen=True)
+class Saved:
+    backup: Path | None  # the old file's copy, if that held anything more
+    old_names: dict[str, str]  # those that stay as aliases, by the new name
 
 
 def usual_fields(ruleset: AnyRuleset) -> list[str]:
@@ -119,16 +127,21 @@ def sheet_of(fight: Fight) -> Sheet:
         return Sheet([], roster_stamp(fight))
 
 
-def save_roster(fight: Fight, lines: Sequence[Line], stamp: str, *, is_pasted: bool = False) -> Path | None:
-    """Writes a valid roster and takes it into the fight. Returns the old file's copy, if that held anything more."""
+def save_roster(fight: Fight, lines: Sequence[Line], stamp: str, *, is_pasted: bool = False) -> Saved:
+    """Writes a valid roster and takes it into the fight."""
     with fight.locked():
         now, sheet, backup, edits = standing(fight), sheet_of(fight), None, SheetEdits()
         if now.state in ("approved", "published"):
             raise ProblemError("round.frozen", round=now.round)
         if stamp != sheet.stamp:
             raise ProblemError("setup.roster_moved_on")
+        old_names: dict[str, str] = {}
         if sheet.of_the_fight and not is_pasted:
             lines, edits = edits_of(_notation(fight), sheet.of_the_fight, lines)
+        else:
+            lines, old_names = with_forum_names(sheet.lines, lines)
+            ids = {one.shown.get("name"): id_of(one.fighters[0]) for one in sheet.of_the_fight or ()}
+            edits = SheetEdits({new: ids[old] for new, old in old_names.items() if old in ids})
         saved, before = fight, fight.drafts.draft()
         if fight.settings.roster is None:
             saved = Fight(_save_inline(fight, lines), fight.db, fight.name)
@@ -140,7 +153,7 @@ def save_roster(fight: Fight, lines: Sequence[Line], stamp: str, *, is_pasted: b
         accept_roster(saved, edits)
         with saved.locked():
             fight.effect = effect_since(saved, before) if before else None
-    return backup
+    return Saved(backup, old_names)
 
 
 def _notation(fight: Fight) -> Notation:

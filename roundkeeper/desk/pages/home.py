@@ -3,9 +3,10 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from roundkeeper.desk import live
 from roundkeeper.desk.context import config, desk, language, reread_config
 from roundkeeper.desk.forms import attempt, done, given, status, uploaded
 from roundkeeper.desk.pages.account import given_account
@@ -25,6 +26,7 @@ def fights() -> ResponseReturnValue:
     if not config().file.exists():
         return redirect(url_for("home.setup"))
     with open_fights(config(), config().fights) as opened:
+        g.live = live.list_marks(opened)
         rows = sorted(map(_row, opened), key=_urgency)
     if desk().players and not request.referrer:
         return redirect(url_for("fight.round", name=rows[0]["fight"]))

@@ -9,7 +9,7 @@ from roundkeeper.config.roster import columns_of
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.table import field_by_header, folded
 from roundkeeper.desk.context import language, speak_of
-from roundkeeper.desk.forms import Page, Shown, done, given, latest_draft, not_done, page_url
+from roundkeeper.desk.forms import LINES_TOLD, Page, Shown, done, given, latest_draft, not_done, page_url
 from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.fight import Fight
 from roundkeeper.setup.cells import Line
@@ -45,6 +45,7 @@ def show(fight: Fight) -> Shown:
     return {
         "lines": lines + [Line({})] * (SPARE_LINES if lines else 2 * SPARE_LINES),
         "headers": {field: header_of(ruleset, language(), field) for field in fields},
+        "other_headers": columns_of(ruleset),
         "required": [field for field in fields if field in model and model[field].is_required()],
         "ruleset": ruleset,
         "choices": {field: values for field in fields if (values := _listed_values(ruleset, field))},
@@ -70,8 +71,10 @@ def replace(fight: Fight) -> str:
 
 def _save(fight: Fight, lines: list[Line], *, is_pasted: bool = False) -> str:
     is_first = fight.ledger.find() is None
-    backup = save_roster(fight, lines, given("stamp"), is_pasted=is_pasted)
-    done("desk.roster_saved", backup=backup and backup.name)
+    saved = save_roster(fight, lines, given("stamp"), is_pasted=is_pasted)
+    done("desk.roster_saved", backup=saved.backup and saved.backup.name)
+    if saved.old_names:
+        done("desk.old_names_kept", names=list(saved.old_names.items())[:LINES_TOLD])
     if not is_first:
         if any(one.code == "roster_unclear" for one in latest_draft(fight).outcome.findings):
             not_done("desk.roster_asks")

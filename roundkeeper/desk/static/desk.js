@@ -1,8 +1,21 @@
-// Conveniences only: every page works without this file.
+// Conveniences only: every page works without this file. A page may be patched, so handlers stand on the document.
 "use strict";
 
 const PREVIEW_DELAY_MS = 250;
 const all = (selector) => document.querySelectorAll(selector);
+
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+function showButtons() {
+  for (const button of all("[data-copy], [data-add-row]")) button.hidden = false;
+}
+showButtons();
+document.addEventListener("desk:shown", showButtons);
 
 async function copy(button) {
   const source = document.getElementById(button.dataset.copy);
@@ -19,30 +32,29 @@ function select(source) {
   else getSelection().selectAllChildren(source);
 }
 
-for (const button of all("[data-copy]")) {
-  button.hidden = false;
-  button.addEventListener("click", () => copy(button).catch(() => select(document.getElementById(button.dataset.copy))));
-  // Just approved. A browser that wants a click for this still has the button.
-  if (location.hash === "#copy" && button.closest("#copy")) copy(button).catch(() => {});
+on("click", "[data-copy]", (button) => copy(button).catch(() => select(document.getElementById(button.dataset.copy))));
+// Just approved. A browser that wants a click for this still has the button.
+if (location.hash === "#copy") all("#copy [data-copy]").forEach((button) => copy(button).catch(() => {}));
+
+let previewTimer, latestPreview;
+
+async function preview(editor) {
+  const body = (latestPreview = new URLSearchParams({ csrf: editor.form.csrf.value, text: editor.value }));
+  const response = await fetch(editor.dataset.preview, { method: "POST", body });
+  const html = await response.text();
+  if (response.ok && body === latestPreview) document.getElementById("preview").innerHTML = html;
 }
 
-for (const editor of all("[data-preview]")) {
-  let timer, latest;
-  const refresh = async () => {
-    const body = (latest = new URLSearchParams({ csrf: editor.form.csrf.value, text: editor.value }));
-    const response = await fetch(editor.dataset.preview, { method: "POST", body });
-    const html = await response.text();
-    if (response.ok && body === latest) document.getElementById("preview").innerHTML = html;
-  };
-  editor.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(refresh, PREVIEW_DELAY_MS);
-  });
-  addEventListener("beforeunload", (event) => {
+on("input", "[data-preview]", (editor) => {
+  clearTimeout(previewTimer);
+  previewTimer = setTimeout(preview, PREVIEW_DELAY_MS, editor);
+});
+addEventListener("beforeunload", (event) => {
+  for (const editor of all("[data-preview]")) {
     const isUnsaved = editor.value !== editor.defaultValue || "unsaved" in editor.dataset;
     if (isUnsaved && !editor.form.ariaBusy) event.preventDefault();
-  });
-}
+  }
+});
 
 for (const zone of all(".drop")) {
   addEventListener("dragover", (event) => {
@@ -59,16 +71,15 @@ for (const zone of all(".drop")) {
   });
 }
 
-for (const button of all("[data-add-row]")) {
-  const rows = button.form.querySelector("tbody");
-  const blank = rows.lastElementChild.cloneNode(true);
-  button.hidden = false;
-  button.addEventListener("click", () => rows.appendChild(blank.cloneNode(true)).querySelector("input").focus());
-}
-
 // A forum can take a while to answer, and a second click must not repeat a ruling.
 addEventListener("submit", (event) => {
   if (event.target.ariaBusy) event.preventDefault();
   event.target.ariaBusy = "true";
 });
 addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy = null)));
+
+// This makes Back and Reload ask for the page, and not send its form again.
+history.replaceState(null, "", location.href);
+
+const currentTab = document.querySelector("nav [aria-current]");
+if (currentTab) currentTab.parentElement.scrollLeft = currentTab.offsetLeft - innerWidth / 2;
