@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from roundkeeper_resolver import bbcode
@@ -44,6 +45,7 @@ def _check_version(version: Version, post: Post, cast: Cast, is_allowed: IsAllow
     found = [
         (margin, breach)
         for field, source in _public_texts(version, post)
+        if source
         for margin, breach in _check_text(field, source, cast, story=field == "text" and post.channel == "game")
         if not is_allowed(breach, version)
     ]
@@ -60,15 +62,19 @@ def _public_texts(version: Version, post: Post) -> Iterator[tuple[str, str]]:
         yield "master_message", version.master_message
 
 
-def _check_text(field: str, source: str, cast: Cast, *, story: bool) -> Iterator[tuple[float, Breach]]:
+# Each decision resolves the round again, with the same posts.
+@lru_cache(maxsize=512)
+def _check_text(field: str, source: str, cast: Cast, *, story: bool) -> tuple[tuple[float, Breach], ...]:
     plain = bbcode.plain(source, without=_UNCHECKED)
     if not plain.text.strip():
-        return
+        return ()
     results = list(told_results(plain.text, Speaker(cast.actor, cast.roster), cast.targets)) if story else []
-    for suspicion in suspicions(cast.sentences(plain.text, story=story), results, shipped_model(), cast):
+    return tuple(
+        (suspicion.margin, _breach(suspicion, field, plain))
+        for suspicion in suspicions(cast.sentences(plain.text, story=story), results, shipped_model(), cast)
         # A declaration has to name its targets and its ally, even where everyone can read it.
-        if suspicion.margin > 0 and (field != "master_message" or suspicion.code == "result_leak"):
-            yield suspicion.margin, _breach(suspicion, field, plain)
+        if suspicion.margin > 0 and (field != "master_message" or suspicion.code == "result_leak")
+    )
 
 
 def _breach(suspicion: Suspicion, field: str, plain: bbcode.Plain) -> Breach:

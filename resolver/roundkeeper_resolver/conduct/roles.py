@@ -16,12 +16,23 @@ Bonus = Literal["none", "possible", "made"]
 _ROLES: tuple[Role, ...] = ("target", "actor", "enemy", "ally", "fallen")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Cast:
+    """Two are equal if a text means the same under both."""
+
     actor: Fighter
     roster: Roster  # with the fighters as at the round's start
     targets: Sequence[str]  # of the attacks whose results are secret, but for a bonus attack; "" if unknown
     bonus: Bonus = "none"  # whether the author has a bonus attack
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cast) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[object, ...]:
+        return self.actor.name, self.actor.team, self.roster.identity, tuple(self.targets), self.bonus
 
     def sentences(self, text: str, *, story: bool) -> list[Sentence]:
         """`text` is plain."""

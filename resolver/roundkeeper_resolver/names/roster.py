@@ -86,6 +86,11 @@ class Roster:
         fighters, others = self.fighters.values(), self.other_names
         return _index(tuple(Entry(f.name, others[f.name], f.gender, tuple(f.forms.items())) for f in fighters))
 
+    @cached_property
+    def identity(self) -> str:
+        """All that reading a text can know of these fighters, which is none of their figures."""
+        return repr([[getattr(one, name) for name in Fighter.model_fields] for one in self.fighters.values()])
+
     def find(self, name: str) -> Found:
         """A name by itself, as the GM types it or a forum shows it. A slip or another case may be someone else."""
         if name in self.fighters:

@@ -231,3 +231,12 @@ def test_any_text_gives_spans_inside_itself(text):
     for breach in check(text):
         assert 0 <= breach.span[0] < breach.span[1] <= len(text)
         assert text[breach.span[0]] == breach.evidence[0]
+
+
+@pytest.mark.parametrize("change", [{"side": "Нечисть"}, {"out": True}, {"name": "Радмила"}])
+def test_the_same_post_is_judged_anew_when_the_roster_changes(change):
+    post = Post.parse({"id": "1", "character": "Радомир", "comment": "Злата, помоги мне с Кощеем!"})
+    others = [one.model_copy(update=change) if one.name == "Злата" else one for one in FIGHTERS]
+    first, same, other = (Cast(FIGHTERS[0], Roster(each), ["Кощей"]) for each in (FIGHTERS, FIGHTERS, others))
+    assert check_post(post, first) == check_post(post, same)
+    assert len({first, same, other}) == 2
