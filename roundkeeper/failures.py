@@ -8,7 +8,7 @@ from roundkeeper_resolver.records.problems import ProblemError
 from roundkeeper_templates.phrases import explain, key_at, phrase
 
 # Parameters that a caller may add to any problem on its way up, each for one more sentence.
-_AFTERWORDS = ("saved_page", "stays_approved", "kept_text")
+_AFTERWORDS = ("saved_page", "stays_approved", "kept_text", "share_room")
 # What signing in again, perhaps as someone else, may mend.
 _OF_THE_ACCOUNT = {
     "app.refused_before",

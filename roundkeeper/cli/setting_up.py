@@ -5,20 +5,23 @@ import sys
 from dataclasses import asdict, replace
 from getpass import getpass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from roundkeeper.cli.console import AsJson, Console, console_of
+from roundkeeper.cli.reporting import shown
 from roundkeeper_resolver.records.problems import BadInputError
 
 if TYPE_CHECKING:
     from roundkeeper.setup.account import Account
-    from roundkeeper.setup.new_fight import Added, Answers
+    from roundkeeper.setup.answers import Answers
+    from roundkeeper.setup.new_fight import Added
 
 Text = Annotated[str, typer.Option(metavar="TEXT", show_default=False)]
 Variable = Annotated[str, typer.Option(metavar="NAME", show_default=False)]
 _USUAL_RULESET = "skirmish"
+_SKIPPED_TOLD = 40
 
 
 def init(
@@ -36,15 +39,18 @@ def init(
     deadline: Text = "",
     publish: Annotated[str, typer.Option(metavar="manual|forum", show_default=False)] = "",
     roster: Annotated[Path | None, typer.Option(metavar="FILE")] = None,
+    share_room: Annotated[bool, typer.Option("--share-room")] = False,
     as_json: AsJson = False,
 ) -> None:
     from roundkeeper.setup.account import Account
-    from roundkeeper.setup.new_fight import Answers, add_fight
+    from roundkeeper.setup.answers import Answers
+    from roundkeeper.setup.new_fight import add_fight
 
     console = console_of(context)
     answers = Answers(
         language=console.language,
         ruleset=_named(ruleset, console.config_file),
+        share_room=share_room,
         engine=engine,
         name=name,
         title=title,
@@ -64,7 +70,16 @@ def init(
     if as_json:
         console.emit(added)
     else:
-        console.say("setup.added", file=str(console.config_file), **added)
+        console.say("setup.added", file=str(console.config_file), posts=_posts_told(console, added), **added)
+
+
+def _posts_told(console: Console, added: dict[str, Any]) -> str:
+    """How many are counted, and the players' last posts that are not."""
+    if added["skipped"] is None:
+        return console.words("setup.none_read")
+    skipped = [post | {"posted": shown(post["posted"])} for post in added["skipped"] if not post["gm"]]
+    counted = [post for post in added["counted"] if not post["gm"]]
+    return console.words("setup.posts", counted=len(counted), skipped=len(skipped), last=skipped[-_SKIPPED_TOLD:])
 
 
 def _with_source(answers: "Answers", source: str) -> "Answers":
@@ -102,13 +117,13 @@ def _add_by_asking(console: Console, flags: "Answers") -> "Added":
 
 def _asked(console: Console, answers: "Answers") -> "Answers":
     """Asks for whatever the flags left out."""
-    from roundkeeper.setup.new_fight import check_answers
+    from roundkeeper.setup.answers import check_answers
 
     check_answers(console.config_file, replace(answers, ruleset=answers.ruleset or _USUAL_RULESET))
     answers = replace(answers, title=answers.title or _ask(console, "title"))
     answers = replace(answers, ruleset=answers.ruleset or _ask_ruleset(console))
     answers = replace(answers, account=_ask_account(console, answers))
-    answers = replace(answers, start=answers.start or _ask(console, "start"))
+    answers = replace(answers, start=answers.start or _ask_start(console))
     answers = replace(answers, deadline=answers.deadline or _ask_deadline(console))
     if not answers.publish and _ask(console, "publish").casefold() in ("y", "yes", "д", "да"):
         return replace(answers, publish="forum")
@@ -147,6 +162,21 @@ def _named(ruleset: str, config_file: Path) -> str:
         raise BadInputError("config.path", value=ruleset[:60]) from None
     named = _from_config(path, config_file)
     return named if is_file(named) else f"./{named}"
+
+
+def _ask_start(console: Console) -> str:
+    from zoneinfo import ZoneInfo
+
+    from roundkeeper.setup.starts import read_start
+
+    while answer := _ask(console, "start"):
+        try:
+            read_start(answer, ZoneInfo("UTC"))
+        except BadInputError as problem:
+            console.report(problem)
+        else:
+            break
+    return answer
 
 
 def _ask_deadline(console: Console) -> str:

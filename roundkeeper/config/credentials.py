@@ -14,11 +14,14 @@ def from_environment(variable: str) -> str:
     return value
 
 
+def uses_keyring(forum: ForumSettings) -> bool:
+    """It does for a variable that is not set too, as on a machine that a backup was restored to."""
+    return bool(forum.login) and not forum.cookie_env and not os.environ.get(forum.password_env or "")
+
+
 def password_of(forum: ForumSettings) -> str | None:
-    if forum.password_env:
-        return os.environ.get(forum.password_env) or None
-    if not forum.login or forum.cookie_env:
-        return None
+    if not uses_keyring(forum):
+        return os.environ.get(forum.password_env or "") or None
     import keyring.errors  # slow to load, and most commands need no password
 
     try:

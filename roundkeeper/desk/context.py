@@ -38,7 +38,8 @@ def config() -> Config:
 
 
 def language() -> str:
-    return config().language if config().file.exists() else desk().language
+    """Before there is a config, a page may speak the language that the GM has just chosen for it."""
+    return config().language if config().file.exists() else str(g.get("language", desk().language))
 
 
 def reread_config() -> None:

@@ -5,11 +5,10 @@ import secrets
 from roundkeeper.config.roster import Fields, load_roster
 from roundkeeper.config.rules import Rules, is_file, load_rules
 from roundkeeper.config.sites import may_merge
-from roundkeeper.config.times import parse_moment
 from roundkeeper.fights.fight import Fight, rules_in
 from roundkeeper.fights.timeline import sort_posts, timeline_of
-from roundkeeper.rounds.boundaries import posts_named
-from roundkeeper.store.fights import EVERY_THREAD, Boundary, FightRow, Round
+from roundkeeper.rounds.boundaries import start_ends
+from roundkeeper.store.fights import FightRow, Round
 from roundkeeper.store.rules import RulesRow
 from roundkeeper_resolver.records.problems import BadInputError
 
@@ -65,14 +64,7 @@ def place_start(fight: Fight) -> bool:
     if row.start == start or fight.ledger.open_round().number > row.first_round:
         return True
     before = row.first_round - 1
-    everywhere = Boundary(fight=fight.name, round=before, thread=EVERY_THREAD, at=0)
-    if moment := parse_moment(start, fight.config.zone):
-        ends = [everywhere.model_copy(update={"at": moment.timestamp()})]
-    elif posts := posts_named(start, fight.posts.since_round(before), fight.config.zone):
-        everywhere = everywhere.model_copy(update={"at": posts[0].at})
-        ends = [everywhere, everywhere.model_copy(update={"thread": posts[0].thread, "serial": posts[0].serial - 1})]
-    else:
-        ends = []
+    ends = start_ends(fight.name, before, start, fight.posts.since_round(before), fight.config.zone)
     with fight.transaction():
         fight.ledger.replace_boundaries(before, ends)
         row.save(fight.db, start=start if ends else None)

@@ -118,6 +118,17 @@ def ends_at(fight: str, number: int, landings: Sequence[Landing], last_read: int
     return [*own, Boundary(fight=fight, round=number, thread=EVERY_THREAD, at=earliest, serial=last_read)]
 
 
+def start_ends(fight: str, before: int, start: str, posts: Sequence[StoredPost], zone: ZoneInfo) -> list[Boundary]:
+    """Where `start` ends the round `before` the first. Nowhere while it names a post that is not among `posts`."""
+    if moment := parse_moment(start, zone):
+        return [Boundary(fight=fight, round=before, thread=EVERY_THREAD, at=moment.timestamp())]
+    return [
+        Boundary(fight=fight, round=before, thread=thread, at=post.at, serial=serial)
+        for post in posts_named(start, posts, zone)[:1]
+        for thread, serial in ((EVERY_THREAD, 0), (post.thread, post.serial - 1))
+    ]
+
+
 def _same_time(one: float, other: float) -> bool:
     to_the_minute = one % 60 == 0 or other % 60 == 0
     return one == other or (to_the_minute and one // 60 == other // 60)
@@ -134,6 +145,6 @@ def posts_named(reference: str, posts: Sequence[StoredPost], zone: ZoneInfo) -> 
         return []
     # A link holds the thread's and the page's numbers too. The post's own is in the anchor, or is named.
     anchor = re.search(r"#(?:post|pid|p)?[-_]?([\w-]+)$", reference)
-    named = re.search(r"(?:[?&;](?:p|pid|post|postId)=|/posts?[-/])([\w-]+)", reference)
+    named = re.search(r"(?:[?&;](?:p|pid|post|postId|scrollTo)=|/posts?[-/])([\w-]+)", reference)
     ids = {found[1] for found in (anchor, named) if found}
     return [post for post in posts if post.forum_id in ids]

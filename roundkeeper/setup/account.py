@@ -1,18 +1,18 @@
 """Signs the GM in to a forum, and keeps what will let the worker in later."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from sqlite_utils import Database
 
 from roundkeeper import clock
-from roundkeeper.config.credentials import keep_password
-from roundkeeper.config.files import write_text
+from roundkeeper.config.credentials import keep_password, uses_keyring
 from roundkeeper.config.settings import Config
 from roundkeeper.config.sites import site_of
-from roundkeeper.fights.fight import Fight
-from roundkeeper.setup.document import config_of, open_document
-from roundkeeper.store.health import Session
+from roundkeeper.store.database import database_in_memory, transaction
+from roundkeeper.store.health import Session, Wait
 from roundkeeper.sync.connection import Connection
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_scraper.protocol import SessionLostError, Thread, Window
@@ -32,38 +32,50 @@ class Account:
         return bool(self.password or self.cookie)
 
 
-def sign_in(config: Config, db: Database, fight: str, account: Account) -> Kept:
-    """A password is kept only once the forum has taken it, and only in the keyring. Otherwise the session is."""
-    name = config.fights[fight].forum
-    forum = config.forums[name]
-    if not forum.login:
+@dataclass(repr=False)
+class Trial:
+    """A sign-in that the forum has taken, and that is not yet kept anywhere."""
+
+    account: Account
+    connection: Connection  # it serves only inside `on_trial`
+    session: dict[str, Any] | None = None  # None where the kept one served
+
+
+@contextmanager
+def on_trial(config: Config, db: Database, fight: str, account: Account, *, is_new: bool) -> Iterator[Trial]:
+    """The way to the fight's forum, under this account. A new forum's or a new secret's session stays in memory."""
+    settings = config.fights[fight]
+    name, account = settings.forum, account if settings.polling else Account()
+    if not is_new and not account.has_secret:
+        yield Trial(account, Connection(config, db, name))
+        return
+    if account.has_secret and not config.forums[name].login:
         raise BadInputError("setup.no_login")
-    if account.cookie:
-        _adopt_cookie(config, db, fight, account.cookie)
-        return "session"
-    connection = Connection(config, db, name, account.password)
-    connection.call(connection.forum.sign_in)
-    connection.forgive_refusal()
-    is_asked_of_keyring = not forum.password_env and not forum.cookie_env
+    with database_in_memory() as scratch:
+        for wait in Wait.select(db, "forum = ?", [name]):
+            wait.save(scratch)
+        if account.cookie:
+            Session(forum=name, state=_session_of_cookie(config, fight, account.cookie)).save(scratch)
+        trial = Trial(account, Connection(config, scratch, name, account.password))
+        if account.password and not account.cookie:
+            trial.connection.call(trial.connection.forum.sign_in)
+        yield trial
+        trial.session = Session.of(scratch, name).state
+
+
+def keep_account(config: Config, db: Database, name: str, trial: Trial) -> Kept | None:
+    """A password is kept only in the keyring. The session is kept in any case."""
+    forum, account = config.forums[name], trial.account
+    if trial.session:
+        with transaction(db):
+            Session(forum=name, state=trial.session).save(db)
+    if not account.has_secret:
+        return None
+    is_asked_of_keyring = not account.cookie and uses_keyring(forum)
     return "keyring" if is_asked_of_keyring and keep_password(forum, account.password) else "session"
 
 
-def sign_in_again(fight: Fight, account: Account) -> Kept:
-    """A new login is written to the config, if it works."""
-    if not account.has_secret:
-        raise BadInputError("setup.no_secret")
-    file, name = fight.config.file, fight.settings.forum
-    document = open_document(file, fight.config.language)
-    is_new_login = account.login and account.login != fight.config.forums[name].login
-    if is_new_login:
-        document["forums"][name]["login"] = account.login
-    kept = sign_in(config_of(document, file), fight.db, fight.name, account)
-    if is_new_login:
-        write_text(file, document.as_string())
-    return kept
-
-
-def _adopt_cookie(config: Config, db: Database, fight: str, cookie: str) -> None:
+def _session_of_cookie(config: Config, fight: str, cookie: str) -> dict[str, Any]:
     """The browser's session becomes the worker's own."""
     settings = config.fights[fight]
     site = site_of(config, settings.forum)
@@ -73,5 +85,4 @@ def _adopt_cookie(config: Config, db: Database, fight: str, cookie: str) -> None
         forum.confirm_session()
     except SessionLostError:
         raise BadInputError("forum.cookie_expired") from None
-    state = forum.state() | {"owner": connect(site, {}).state()["owner"]}
-    Session.of(db, settings.forum).save(db, state=state, refused=None)
+    return forum.state() | {"owner": connect(site, {}).state()["owner"]}

@@ -9,15 +9,31 @@ from roundkeeper.config.sites import site_of
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
 from roundkeeper_resolver.records.problems import BadInputError
-from roundkeeper_scraper.addresses import same_site
-from roundkeeper_scraper.protocol import Thread
+from roundkeeper_scraper.addresses import origin, same_site
+from roundkeeper_scraper.protocol import Site, Thread
 from roundkeeper_scraper.registry import is_discussion, thread_key
+
+MOST_ROOMS = 20
 
 
 def links_in(text: str) -> list[str]:
     """Each of them, however they were parted, or pasted with nothing between."""
     pieces = re.split(r"(?i)\s+|(?<!=)(?=https?://)", text)
     return list(dict.fromkeys(filter(None, (piece.strip(",;<>«»\"'") for piece in pieces))))
+
+
+def room_links(text: str) -> list[str]:
+    """The links to a new fight's rooms, refused before any is opened if they cannot be that."""
+    links = links_in(text)
+    if not all(map(origin, links)):
+        raise BadInputError("setup.bad_link")
+    if len(links) > MOST_ROOMS:
+        raise BadInputError("setup.many_rooms", most=MOST_ROOMS)
+    if not all(same_site(link, links[0]) for link in links):
+        raise BadInputError("setup.rooms_apart")
+    if any(is_discussion(Site(engine), link) for link in links for engine in ("dm2", "dm3")):
+        raise BadInputError("setup.discussion")
+    return links
 
 
 def check_room(config: Config, db: Database, fight: str, address: str, *, may_share: bool = False) -> None:

@@ -28,6 +28,15 @@ def open_database(path: Path) -> Iterator[Database]:
 
 
 @contextmanager
+def database_in_memory() -> Iterator[Database]:
+    """An empty one, for what must leave no trace."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        db = Database(connection, execute_plugins=False)
+        migrations.migrations.apply(db)
+        yield db
+
+
+@contextmanager
 def transaction(db: Database) -> Iterator[None]:
     with db.atomic():
         # SQLite waits for another writer only if the transaction has read nothing yet, so write first.

@@ -17,6 +17,7 @@ _UNNOTED = {
     "deliveries",
     "dice_secrets",  # no undo makes a secret that was given a secret again
     "drafts",
+    "first_imports",
     "kept",
     "outlines",
     "sessions",

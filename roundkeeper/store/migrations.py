@@ -113,6 +113,7 @@ _FORMAT_2 = (
     """INSERT INTO dice_secrets SELECT fight, max(round) + 1, lower(hex(randomblob(32)))
         FROM approvals JOIN fights ON fight = name WHERE kind = 'summary' AND state != 'cancelled'
         GROUP BY fight HAVING max(instr(text, secret)) > 0""",
+    "CREATE TABLE first_imports (fight TEXT PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE cautions (fight TEXT NOT NULL, code TEXT NOT NULL, message TEXT NOT NULL, PRIMARY KEY (fight, code))",
     """CREATE TABLE rules (
         fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, ruleset TEXT NOT NULL, rulebook TEXT NOT NULL,

@@ -1,84 +1,20 @@
 import json
-import tomllib
 
-import keyring
 import pytest
-import requests
 
 from roundkeeper.config.roster import table_rows
-from roundkeeper.demo.forum.board import Board, Throw
+from roundkeeper.demo.forum.board import Board
 from roundkeeper.demo.forum.server import serve
 from roundkeeper.setup.roster import blank_roster, usual_fields
 from roundkeeper_resolver.rulesets.registry import RULESETS
 from roundkeeper_scraper.protocol import Character
 from tests.app.desk.visitor import Visitor, desk_for
+from tests.app.new_site import add, fill_in
 from tests.app.own_rules import BOOK
 from tests.app.table import run_in_process
-from tests.standins.dm2 import COOKIE, Dm2, room_url
+from tests.standins.dm2 import COOKIE
 from tests.standins.skins import SKINS
 from tests.standins.threads import Threads
-
-
-class Site:
-    """A stand-in for dm.am with a round under way, and an empty folder."""
-
-    def __init__(self, folder, board, url):
-        self.folder, self.file, self.board, self.url = folder, folder / "config.toml", board, url
-        self.room = board.add_room()
-        self.link = room_url(url, board, self.room)
-        for character, player, message in [
-            ("Клава", "klava", "Пропускаю ход"),
-            (None, None, ""),
-            ("Бьорн", "bjorn77", "Атакую Клаву"),
-        ]:
-            board.clock.advance(minutes=5)
-            rolls = [Throw([9], hidden=True)] if character == "Бьорн" else []
-            board.add_post(self.room, character, player, "Слова.", master_message=message, rolls=rolls)
-
-    def run(self, *arguments, typed=""):
-        return run_in_process("--config", self.file, *arguments, typed=typed)
-
-    def init(self, *flags):
-        run = self.run("init", self.link, "--json", *flags, typed=self.board.password + "\n")
-        assert run.status == 0, run.err
-        return json.loads(run.out)
-
-    def sign_in_and_init(self, *flags):
-        return self.init("--login", self.board.login, "--password-stdin", *flags)
-
-    def config(self):
-        return tomllib.loads(self.file.read_text(encoding="utf-8"))
-
-    def fill_roster(self):
-        (roster,) = self.folder.glob("*.csv")
-        roster.write_text("Имя;Крутизна\nКлава;8\nБьорн;8\n", encoding="utf-8")
-
-    def saved_page(self):
-        return requests.get(self.link, cookies={COOKIE: self.board.open_session()}).content
-
-    def holds(self, secret):
-        return any(secret.encode() in file.read_bytes() for file in self.folder.rglob("*") if file.is_file())
-
-
-@pytest.fixture
-def site(tmp_path, clock, monkeypatch):
-    # A new config keeps to the usual rate of requests, which these tests need not wait for.
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
-    board = Board(clock)
-    with serve(board, Dm2()) as url:
-        yield Site(tmp_path, board, url)
-
-
-@pytest.fixture
-def passwords(monkeypatch):
-    kept = {}
-    monkeypatch.setattr(keyring, "set_password", lambda service, account, secret: kept.update({account: secret}))
-    monkeypatch.setattr(keyring, "get_password", lambda service, account: kept.get(account))
-    return kept
-
-
-def fill_in(page):
-    return page.press("Сохранить состав", **{"cell.coolness": ["8", "8"]})
 
 
 def test_questions_lead_to_a_config_a_roster_and_what_is_left(site, passwords):
@@ -152,32 +88,31 @@ def test_a_roster_that_the_gm_has_is_left_alone(site):
 
 def test_the_form_leads_from_no_config_to_a_first_draft(site):
     form = Visitor(desk_for(site.file)).open("/")
-    refused = form.press("Добавить бой", link=site.link, title="Мост", login=site.board.login, password="hunter2")
+    refused = form.press("Дальше", link=site.link, title="Мост", login=site.board.login, password="hunter2")
     assert (refused.value("link"), refused.value("title")) == (site.link, "Мост")
     assert "hunter2" not in str(refused.html)
-    page = refused.press("Добавить бой", password=site.board.password)
+    page = add(refused, password=site.board.password)
     assert "атака → Клава" in fill_in(page).text("#fighters")
 
 
 def test_the_form_takes_an_address_for_notifications_only_if_it_is_one(site):
     form = Visitor(desk_for(site.file)).open("/")
-    assert "Apprise" in form.press("Добавить бой", link=site.link, notify="мой телеграм").alert
-    form.press("Добавить бой", link=site.link, notify=site.url.replace("http", "json"), language="en")
+    assert "Apprise" in form.press("Дальше", link=site.link, notify="мой телеграм").alert
+    form.press("Дальше", link=site.link, notify=site.url.replace("http", "json"), language="en").press("Add the fight")
     assert (site.config()["notify"], site.config()["language"]) == ([site.url.replace("http", "json")], "en")
 
 
 def test_a_cookie_becomes_the_session(site):
     form, typed = Visitor(desk_for(site.file)).open("/"), {"link": site.link, "login": site.board.login}
-    assert "cookie" in form.press("Добавить бой", cookie=f"{COOKIE}=stale", **typed).alert
-    page = form.press("Добавить бой", cookie=f"{COOKIE}={site.board.open_session()}", **typed)
+    assert "cookie" in form.press("Дальше", cookie=f"{COOKIE}=stale", **typed).alert
+    page = add(form, cookie=f"{COOKIE}={site.board.open_session()}", **typed)
     assert "атака → Клава" in fill_in(page).text("#fighters")
 
 
 def test_a_saved_page_needs_no_forum(site):
     saved = site.saved_page()
     site.board.requests.clear()
-    page = fill_in(Visitor(desk_for(site.file)).open("/").press("Добавить бой", page=saved))
-    page = page.press("Прочитать посты", page=saved)
+    page = fill_in(add(Visitor(desk_for(site.file)).open("/"), page=saved))
     assert "атака → Клава" in page.text("#fighters")
     assert "Вставьте итоги" in page.follow("Черновик").press("Утвердить", force="on").text()
     assert site.board.requests == []
@@ -221,7 +156,7 @@ def test_a_link_with_no_scheme_is_not_taken_for_a_file(site):
 
 
 def test_the_first_fight_is_confirmed_in_the_language_that_was_chosen(site):
-    page = Visitor(desk_for(site.file)).open("/").press("Добавить бой", link=site.link, language="en")
+    page = Visitor(desk_for(site.file)).open("/").press("Дальше", link=site.link, language="en").press("Add the fight")
     assert page.text("[role=status]").isascii()
     assert "roster" in page.text("[role=status]")
 
@@ -254,9 +189,9 @@ def test_init_asks_for_rules_until_it_can_read_them(site, answer, named):
 
 def test_the_form_keeps_an_uploaded_rulebook_and_offers_it_next_time(site):
     gm = Visitor(desk_for(site.file))
-    refused = gm.open("/").press("Добавить бой", link=site.link, rulebook=b"title = ")
+    refused = gm.open("/").press("Дальше", link=site.link, rulebook=b"title = ")
     assert (refused.status, list(site.folder.glob("*.toml"))) == (400, [])
-    page = refused.press("Добавить бой", rulebook=BOOK.encode("utf-16"))
+    page = add(refused, rulebook=BOOK.encode("utf-16"))
     assert "Жизнь *" in page.text("thead")
     named = site.config()["fights"]["fight"]["ruleset"]
     assert (site.folder / named).read_text(encoding="utf-8") == BOOK

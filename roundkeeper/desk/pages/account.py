@@ -1,11 +1,12 @@
-"""Signing in to a fight's forum again, once its session has ended or its password has changed."""
+"""Signing in to a fight's forum: again, or to begin polling a fight that was made from a page."""
 
 from flask import request
 
 from roundkeeper.config.load import load_config
 from roundkeeper.desk.forms import Page, Shown, done, given, page_url
 from roundkeeper.fights.fight import Fight
-from roundkeeper.setup.account import Account, sign_in_again
+from roundkeeper.setup import signing_in
+from roundkeeper.setup.account import Account
 from roundkeeper.worker.sweep import sweep
 
 
@@ -14,11 +15,13 @@ def given_account() -> Account:
 
 
 def show(fight: Fight) -> Shown:
-    return {"forum": fight.config.forums[fight.settings.forum]}
+    return {"forum": fight.config.forums[fight.settings.forum], "needs_link": signing_in.needs_link(fight)}
 
 
 def sign_in(fight: Fight) -> str:
-    done("setup.signed_in", kept=sign_in_again(fight, given_account()))
+    done("setup.signed_in", kept=signing_in.sign_in(fight, given_account(), given("link")))
+    if not fight.settings.polling:
+        done("setup.now_polled")
     sweep(load_config(fight.config.file), [fight.name], back_off=False)
     return page_url(fight, "round")
 

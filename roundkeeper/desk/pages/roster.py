@@ -8,10 +8,11 @@ from roundkeeper.config.load import load_config
 from roundkeeper.config.roster import columns_of
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.table import field_by_header, folded
-from roundkeeper.desk.context import language, speak_of
+from roundkeeper.desk.context import language, speak_of, told
 from roundkeeper.desk.forms import LINES_TOLD, Page, Shown, done, given, latest_draft, not_done, page_url
 from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.fight import Fight
+from roundkeeper.operations.importing import import_first
 from roundkeeper.setup.cells import Line
 from roundkeeper.setup.roster import (
     fields_of,
@@ -80,7 +81,15 @@ def _save(fight: Fight, lines: list[Line], *, is_pasted: bool = False) -> str:
             not_done("desk.roster_asks")
         return page_url(fight, "round")
     sweep(load_config(fight.config.file), [fight.name], back_off=False)
-    return page_url(fight, "round" if is_polled(fight) else "import")
+    return page_url(fight, "round" if _take_first_posts(fight) or is_polled(fight) else "import")
+
+
+def _take_first_posts(fight: Fight) -> bool:
+    try:
+        return import_first(fight) is not None
+    except BadInputError as problem:
+        not_done("setup.not_imported", reason=told(problem))
+        return False
 
 
 def _listed_values(ruleset: AnyRuleset, field: str) -> list[str]:
