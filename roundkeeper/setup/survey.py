@@ -33,7 +33,7 @@ def locate(links: str, page: bytes, engine: str) -> list[Recognised]:
     """A room for each link, or else the page's one."""
     if engine:
         require_known(engine, ENGINES, "engine")
-    rooms = [_located(source, engine) for source in room_links(links) or [page]]
+    rooms = [_located(link, engine) for link in room_links(links)] or [_located(page, engine)]
     if any((room.url, room.game) != (rooms[0].url, rooms[0].game) for room in rooms):
         raise BadInputError("setup.rooms_apart")
     return list(dict.fromkeys(rooms))
