@@ -8,6 +8,7 @@ from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import recorded
 from roundkeeper.fights.standing import standing
+from roundkeeper.operations.decisions import require_unapproved
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 
@@ -15,9 +16,8 @@ from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 def set_deadline(fight: Fight, when: str) -> Draft:
     """`when` is a moment, a day, a duration from now, or `+` and a duration to add."""
     with fight.locked(), recorded(fight, "deadline"):
+        require_unapproved(fight)
         now = standing(fight)
-        if now.state == "approved":
-            raise ProblemError("round.frozen", round=now.round)
         if now.state == "published" or now.correction:
             raise ProblemError("round.takes_no_deadline", round=now.round, correction=now.correction)
         fight.ledger.open_round().save(fight.db, deadline=_meant(fight, when.strip(), now.deadline))

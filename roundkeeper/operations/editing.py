@@ -42,9 +42,7 @@ class Opened:
 def save_edit(fight: Fight, opened: Opened, text: str) -> str:
     """Returns the id to approve: the new draft's if the edit is all that is new in it, or else the stale one."""
     with fight.locked():
-        before = _editable(fight, opened.round)
-        if before.edits_digest != opened.prose_digest:
-            raise ProblemError("round.edited_elsewhere", changes=changed_lines(before.body, tidied(text)))
+        before = _as_opened(fight, opened, "round.edited_elsewhere", text)
         prose, base = markers.unsigned(for_forum(fight, text)), tidied(opened.generated)
         if not prose or len(prose) > LONGEST_PROSE:
             raise BadInputError("round.prose_size", most=LONGEST_PROSE)
@@ -58,9 +56,7 @@ def save_edit(fight: Fight, opened: Opened, text: str) -> str:
 def reset(fight: Fight, opened: Opened | None = None) -> Draft:
     """Drops the GM's edits. With `opened`, only if they are those that it showed."""
     with fight.locked():
-        before = _editable(fight, opened.round if opened else None)
-        if opened and before.edits_digest != opened.prose_digest:
-            raise ProblemError("desk.reset_elsewhere")
+        _as_opened(fight, opened, "desk.reset_elsewhere")
         return _store(fight, [])
 
 
@@ -73,9 +69,7 @@ def earlier_wordings(fight: Fight, draft: Draft) -> list[Wording]:
 def restore(fight: Fight, wording_id: str | None = None, opened: Opened | None = None) -> Draft:
     """Goes back to an earlier wording, by default the latest. The one that it replaces can be restored in turn."""
     with fight.locked():
-        before = _editable(fight, opened.round if opened else None)
-        if opened and before.edits_digest != opened.prose_digest:
-            raise ProblemError("desk.restore_elsewhere")
+        before = _as_opened(fight, opened, "desk.restore_elsewhere")
         wanted = next((one for one in earlier_wordings(fight, before) if wording_id in (None, one.id)), None)
         if wanted is None:
             raise ProblemError("round.no_earlier_wording")
@@ -96,6 +90,14 @@ def settle(fight: Fight, *, keep: Sequence[str] = (), take: Sequence[str] = (), 
         for one in take:
             lines = with_computed_taken(lines, stale[one])
         return _store(fight, lines)
+
+
+def _as_opened(fight: Fight, opened: Opened | None, refusal: str, typed: str | None = None) -> Draft:
+    """The draft, unless its edits are no longer those that the editor showed."""
+    draft = _editable(fight, opened.round if opened else None)
+    if opened and draft.edits_digest != opened.prose_digest:
+        raise ProblemError(refusal, changes=[] if typed is None else changed_lines(draft.body, tidied(typed)))
+    return draft
 
 
 def _editable(fight: Fight, number: int | None) -> Draft:

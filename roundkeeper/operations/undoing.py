@@ -5,6 +5,7 @@ import re
 from roundkeeper.fights.drafting import open_round_file, redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import draft_before, take_back, taking_back, undo_ruling
+from roundkeeper.operations.decisions import require_unapproved
 from roundkeeper.operations.listing import Decision, decisions_of
 from roundkeeper.store.decisions import RULINGS, Entry
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
@@ -13,8 +14,7 @@ from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 def undo(fight: Fight, decision_id: str | None) -> Decision:
     """With no id, the last that can be undone. A ruling that came with other changes goes together with them."""
     with fight.locked(), taking_back(fight):
-        if approval := fight.approvals.pending_summary():
-            raise ProblemError("round.frozen", round=approval.round)
+        require_unapproved(fight)
         number = fight.ledger.open_round().number
         listed = decisions_of(fight, draft_before(fight))
         wanted = _named(listed, decision_id) if decision_id else _last(listed)

@@ -22,6 +22,15 @@ def test_home_tells_who_is_awaited_and_why_a_poll_failed(table, gm):
     assert "не принял логин или пароль" in gm.open("/").text()
 
 
+def test_a_lost_session_links_to_signing_in_wherever_it_is_told(table, gm):
+    table.everyone_passes()
+    table.poll()
+    table.board.password = "changed"
+    table.board.end_sessions()
+    for page in (gm.open(DRAFT).press("Утвердить"), polled(gm), gm.open("/"), gm.open(ROUND)):
+        assert page.follow("Войти на форум заново").path == "/fights/bridge/account"
+
+
 def test_a_suggested_fix_is_taken_and_undone(table, gm):
     table.post("Бьорн", "", 5, text="Бьорн замахнулся на Клаву.")
     page = polled(gm).press("Атака → Клава")
