@@ -80,6 +80,3 @@ addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy 
 
 // This makes Back and Reload ask for the page, and not send its form again.
 history.replaceState(null, "", location.href);
-
-const currentTab = document.querySelector("nav [aria-current]");
-if (currentTab) currentTab.parentElement.scrollLeft = currentTab.offsetLeft - innerWidth / 2;
