@@ -7,11 +7,13 @@ from roundkeeper.desk.context import desk_key, words
 from roundkeeper.desk.posts import ShownPost, shown_post
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
+from roundkeeper.operations.aiming import Aim, Aiming
+from roundkeeper.operations.queue import open_findings
 from roundkeeper.operations.refusals import can_dismiss
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post
-from roundkeeper_resolver.records.rulings import Declare, Dismiss, Enter, Link, Ruling, Void
+from roundkeeper_resolver.records.rulings import Dismiss, Enter, Link, Ruling, Void
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 from roundkeeper_templates.phrases import sentence
 from roundkeeper_templates.render import Voice
@@ -30,10 +32,6 @@ _REMEDIES = {
     "closed_with_roll_owed": "reopen",
     "roll_for_correction": "take",
 }
-_OF_A_TARGET = frozenset(
-    {"missing_target", "unknown_target", "ambiguous_target", "conflicting_declaration", "friendly_fire"}
-    | {"target_out", "self_target", "not_an_ally", "target_not_fallen", "out_of_range", "nothing_to_pick_up"}
-)
 
 
 @dataclass(frozen=True)
@@ -52,33 +50,29 @@ class Card:
     buttons: list[Button]
     has_suggestion: bool  # the first button mends the error, and does not just wave it away
     is_of_a_fighter: bool
-    aim: Declare | None  # lacks only its target
+    aim: Aim | None
     enter: Enter | None
     link: Link | None
 
 
-def cards(fight: Fight, draft: Draft) -> list[Card]:
+def cards(fight: Fight, draft: Draft, aiming: Aiming) -> dict[str, Card]:
+    """By the finding's id."""
     posts = {stored.post.id: stored.post for stored in fight.posts.touched_in(draft.file.round - 1)}
-    worded = {one["id"]: one for one in draft.result["findings"]}
-    names, voice = {fighter["name"] for fighter in draft.outcome.fighters}, fight.voice
-    findings, is_over = draft.outcome.findings, standing(fight).state == "published"
-    if is_over:
-        # Of a finished fight, only what has happened since its last summary is still to be settled.
-        last = fight.approvals.published_draft(draft.file.round)
-        findings = [finding for finding in findings if last and finding not in last.outcome.findings]
-    found = [_card(finding, worded[finding.id], draft, posts, voice, finding.actor in names) for finding in findings]
-    return [
-        _with_no_next_round(card) if is_over and card.finding.code == "post_before_summary" else card for card in found
-    ]
+    voice, is_over = fight.voice, standing(fight).state == "published"
+    found = (_card(finding, draft, posts, voice, aiming) for finding in open_findings(fight, draft))
+    return {
+        card.finding.id: _with_no_next_round(card) if is_over and card.finding.code == "post_before_summary" else card
+        for card in found
+    }
 
 
 def _with_no_next_round(card: Card) -> Card:
     return replace(card, remedy="reopen", message=words("desk.missed_last_summary", actor=card.finding.actor))
 
 
-def _card(
-    finding: Finding, worded: Mapping[str, str], draft: Draft, posts: Mapping[str, Post], voice: Voice, is_fighter: bool
-) -> Card:
+def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voice, aiming: Aiming) -> Card:
+    worded = next(one for one in draft.result["findings"] if one["id"] == finding.id)
+    is_fighter = any(fighter["name"] == finding.actor for fighter in draft.outcome.fighters)
     remedy = _REMEDIES.get(finding.code)
     has_turn = is_fighter and not remedy
     is_read = any((one.actor, one.post) == (finding.actor, finding.post) for one in draft.outcome.declarations)
@@ -97,7 +91,7 @@ def _card(
         buttons=[Button(_label(voice.ruling(fix), finding.actor), fix.model_dump_json()) for fix in fixes],
         has_suggestion=finding.severity == "error" and bool(fixes) and not isinstance(fixes[0], Void | Dismiss),
         is_of_a_fighter=is_fighter,
-        aim=_aim(finding, turn) if has_turn else None,
+        aim=aiming.aim_for(finding, turn) if has_turn else None,
         enter=next((fix for fix in fixes if isinstance(fix, Enter)), None),
         link=next((fix for fix in fixes if isinstance(fix, Link)), None) or _link(finding),
     )
@@ -115,15 +109,6 @@ def _fixes(finding: Finding, turn: str | None, *, has_turn: bool, can_dismiss: b
     can_void = has_turn and finding.severity != "note" and not any(isinstance(fix, Void) for fix in fixes)
     voiding: list[Ruling] = [Void(actor=finding.actor, post=turn)] if can_void and finding.actor else []
     return [*fixes, *voiding, *dismissal] if finding.severity == "error" else [*fixes, *dismissal, *voiding]
-
-
-def _aim(finding: Finding, turn: str | None) -> Declare | None:
-    if suggested := next((fix for fix in finding.fixes if isinstance(fix, Declare) and fix.target), None):
-        return suggested
-    if finding.code not in _OF_A_TARGET or finding.actor is None:
-        return None
-    step = next((fix.step for fix in finding.fixes if isinstance(fix, Void)), None)
-    return Declare(actor=finding.actor, post=turn, step=step)
 
 
 def _link(finding: Finding) -> Link | None:

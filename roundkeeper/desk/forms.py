@@ -49,7 +49,7 @@ class Page:
             return self._rendered(fight), status()
 
     def _rendered(self, fight: Fight) -> str:
-        fault = roster_fault(fight.config, fight.name)
+        g.fault = fault = roster_fault(fight.config, fight.name)
         are_rules_unread = fault is not None and rules_fault(fight.config, fight.name) is not None
         common = {"fight": fight, "fault": fault, "are_rules_unread": are_rules_unread}
         still_open = ("account", "settings") if are_rules_unread else ("roster", "account", "settings")

@@ -33,6 +33,12 @@ class ShownPost:
         return self.post.character or self.post.player or "?"
 
     @property
+    def words(self) -> str:
+        """Those in which a player would speak to the GM."""
+        said = own_words(self.post.master_message or self.post.comment or self.post.text).text
+        return " ".join(said.split())
+
+    @property
     def excerpt(self) -> str:
         return shorten(
             own_words(self.post.master_message or self.post.text).text[: 4 * _EXCERPT], _EXCERPT, placeholder="…"

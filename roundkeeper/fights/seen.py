@@ -27,6 +27,12 @@ def require_same_edition(fight: Fight) -> None:
         raise ProblemError("log.stale_round")
 
 
+def require_no_unseen_approval(fight: Fight, state_shown: str) -> None:
+    """An approval is no entry in the log, so the page tells the round's state too. The first release's did not."""
+    if state_shown not in ("", "approved") and (approval := fight.approvals.pending_summary()):
+        raise ProblemError("round.frozen", round=approval.round)
+
+
 def require_finding(fight: Fight, draft: Draft) -> None:
     if fight.seen and fight.seen.finding and all(one.id != fight.seen.finding for one in draft.outcome.findings):
         raise ProblemError("log.stale_finding")

@@ -64,6 +64,12 @@ class TurnRules(ABC, Generic[F, Op]):
         """Only its target tells."""
         return action in self.for_the_gm
 
+    def likely_targets(self, name: str, action: str) -> list[str]:
+        """Those at whom the fighter may be expected to aim it, as the round begins."""
+        team, at_enemies = self.scene.fighters[name].team, self.is_hostile(action)
+        standing = (one for one in self.scene.fighters.values() if not one.out and one.name != name)
+        return [one.name for one in standing if (one.team != team) == at_enemies]
+
     def speaker(self, name: str) -> Speaker:
         return Speaker(self.scene.fighters[name], self.scene.roster)
 

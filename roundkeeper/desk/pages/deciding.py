@@ -5,17 +5,29 @@ from typing import Any
 from flask import request
 
 from roundkeeper.config.files import parse_json
-from roundkeeper.desk.forms import done, given, require_same_round
+from roundkeeper.desk.context import speak_of
+from roundkeeper.desk.fighters import settable_fields
+from roundkeeper.desk.forms import Shown, done, given, require_same_round
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import decisions, undoing
+from roundkeeper.operations.aiming import Aiming
 from roundkeeper.operations.typed import parse_ruling
+from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.rulesets.registry import ruleset_of
 
 Given = dict[str, Any]
 _FIELDS = (
     *("kind", "actor", "post", "basis", "step", "text", "action", "target"),
     *("success", "check", "word", "author", "name", "when", "how", "winner"),
 )
+
+
+def for_rulings(draft: Draft) -> Shown:
+    """What the forms of rulings need."""
+    speak_of(ruleset := ruleset_of(draft.file))
+    shown = {"draft": draft, "ruleset": ruleset, "rulings": draft.rulings, "settable": settable_fields(draft)}
+    return shown | {"aiming": Aiming(draft)}
 
 
 def fix(fight: Fight) -> None:

@@ -26,7 +26,7 @@ def test_a_whole_round(table, browser, address, has_script):
     with browser.new_context(java_script_enabled=has_script, viewport=PHONE) as context:
         page = context.new_page()
         open_round(page, address)
-        expect(page.locator(".finding mark")).to_have_text("жирного")
+        expect(page.locator(".finding .post mark")).to_have_text("жирного")
         page.get_by_text("Выбрать другую цель").click()
         page.locator(".finding select[name=target]").select_option("Вася")
         click(page, "Назначить цель")

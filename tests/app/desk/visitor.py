@@ -49,7 +49,7 @@ class Page:
         buttons = [button for button in self.html.select(f"{within} button[name]") if label in button.get_text()]
         assert buttons, self.text()
         form = buttons[0].find_parent("form")
-        data = MultiDict([("do", buttons[0]["value"])])
+        data = MultiDict([(buttons[0]["name"], buttons[0]["value"])])
         for field in form.select("input:not([type=checkbox], [type=file]), select, textarea[name]"):
             data.add(field["name"], _value(field))
         for name, value in typed.items():

@@ -65,6 +65,19 @@ class BookTurns(TurnRules[Any, Any]):
         own = self.book.action_named.get(action)
         return action in (OTHER, self.default) or (own is not None and own.target == "anyone")
 
+    def likely_targets(self, name: str, action: str) -> list[str]:
+        own, fighters = self.book.action_named.get(action), self.scene.fighters.values()
+        match own and own.target:
+            case "fallen":
+                return [one.name for one in fighters if one.out and one.withdrew != "fled"]
+            case "anyone":
+                return [one.name for one in fighters if not one.out]
+            case "friend":
+                return [name, *super().likely_targets(name, action)]
+            case "enemy":  # an answer too, though it is not hostile
+                return [one.name for one in fighters if not one.out and one.team != self.scene.fighters[name].team]
+        return super().likely_targets(name, action)
+
     def purpose(self, comment: str) -> str | None:
         if self.book.strict_rolls or not comment:
             return None

@@ -68,6 +68,11 @@ class TacticalTurns(TurnRules[TacticalFighter, TacticalOptions]):
     def sees(self, name: str, other: str) -> bool:
         return self.is_npc(name) or not (self.scene.fighters[other].hidden and self.is_enemy(name, other))
 
+    def likely_targets(self, name: str, action: str) -> list[str]:
+        """The nearest first."""
+        seen = (other for other in super().likely_targets(name, action) if self.sees(name, other))
+        return sorted(seen, key=lambda other: self.distance(name, other) or 0)
+
     def distance(self, name: str, other: str) -> int | None:
         here, there = self.scene.fighters[name].position, self.scene.fighters[other].position
         return None if here is None or there is None else abs(here - there)
