@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 from sqlite_utils import Database
 
@@ -13,6 +13,7 @@ from roundkeeper.store.dice_secrets import renew_dice_secret
 from roundkeeper.store.drafts import Draft
 from roundkeeper.store.errors import decoding
 from roundkeeper.store.rows import Row
+from roundkeeper_resolver.records.rounds import RoundFile
 
 Kind = Literal["summary", "call", "reminder"]
 
@@ -130,6 +131,19 @@ class Approvals:
     def published_summaries(self) -> list[Approval]:
         """The last edition of each."""
         return list({one.round: one for one in self.all_published_summaries()}.values())
+
+    def published_states(self) -> list[tuple[RoundFile, list[dict[str, Any]]]]:
+        """Each round's last edition, in order: its file without the posts, and its fighters as it ended."""
+        query = """
+            SELECT json_remove(json_extract(draft, '$.file'), '$.posts', '$.last_round', '$.remarks'),
+                   json_extract(draft, '$.outcome.fighters')
+            FROM approvals WHERE id IN (
+                SELECT max(id) FROM approvals WHERE fight = ? AND state = 'published' AND kind = 'summary'
+                GROUP BY round
+            ) ORDER BY round"""
+        with decoding():
+            rows = self._db.execute(query, [self._fight])
+            return [(RoundFile.model_validate_json(file), json.loads(fighters)) for file, fighters in rows]
 
     def last_published(self) -> int:
         """The id of the latest summary or correction that was, or 0."""

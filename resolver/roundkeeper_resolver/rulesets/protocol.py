@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.records.rounds import Order
+from roundkeeper_resolver.rulesets.portrayal import Arrow, Fields, Health
 from roundkeeper_resolver.turns.rules import TurnRules
 from roundkeeper_resolver.turns.scene import F, Op, Scene
 
@@ -13,6 +15,7 @@ class Ruleset(Protocol[F, Op]):
     options: type[Op]
     columns: Mapping[str, tuple[str, ...]]  # its own fighter fields, and their headers in a roster: Russian first
     actions: tuple[str, ...]  # those that a `declare` ruling can name
+    conditions: tuple[str, ...]  # the fields that tell a passing state, such as being hidden
     entered: tuple[str, ...]  # which of "check" and "damage" an `outcome` ruling can give
     announces: bool  # an NPC's turn can be announced a round ahead
     templates: str  # the folder of its own templates
@@ -31,6 +34,14 @@ class Ruleset(Protocol[F, Op]):
 
         A mended typo or story changes neither.
         """
+        ...
+
+    def health(self, fighter: Fields, options: Fields) -> Health | None:
+        """Of a fighter and options as JSON. None if the rules have nothing of the kind."""
+        ...
+
+    def arrows(self, outcome: Outcome, orders: Sequence[Order]) -> list[Arrow]:
+        """Who went for whom in a round that began with these orders, and how it ended."""
         ...
 
     def public_fighters(self, fighters: Sequence[F], options: Op) -> list[dict[str, Any]]:

@@ -6,12 +6,14 @@ from roundkeeper.desk.fighters import by_side, fighter_rows, turns_of
 from roundkeeper.desk.findings import cards
 from roundkeeper.desk.forms import Page, Shown, done, given, latest_draft, not_done, page_url, require_same_round
 from roundkeeper.desk.pages.deciding import enter, fix, for_rulings, order, rule, typed_orders, typed_outcomes, undo
+from roundkeeper.desk.pictures.field import field_of
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.desk.queue import shown_queue
 from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.seen import require_no_unseen_approval
 from roundkeeper.operations import approval, closings, corrections, deadlines, decisions, roster
+from roundkeeper.operations.course import drafted_passage
 from roundkeeper.operations.listing import decisions_of
 from roundkeeper.operations.queue import queue_of
 from roundkeeper.operations.reports import overview
@@ -32,6 +34,7 @@ def show(fight: Fight) -> Shown:
         "to_enter": [row for row in rows.values() if row.began_standing and are_outcomes_entered(ruleset)],
         "typed_outcomes": typed_outcomes(),
         "decisions": decisions_of(fight, draft),
+        "picture": field_of(draft, drafted_passage(fight, draft)),
         "sides": by_side(rows),
         "npcs": [row for row in rows.values() if row.fighter.get("npc") and row.began_standing],
         "typed_orders": typed_orders(),

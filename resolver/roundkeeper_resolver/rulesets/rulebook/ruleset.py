@@ -6,9 +6,13 @@ from typing import Any
 from roundkeeper_resolver.records.fighters import Fighter, Options
 from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import Order
 from roundkeeper_resolver.records.rulings import Announce
+from roundkeeper_resolver.rulesets.portrayal import Arrow, Fields, Health
+from roundkeeper_resolver.rulesets.rulebook.arrows import arrows_in
 from roundkeeper_resolver.rulesets.rulebook.book import Book
 from roundkeeper_resolver.rulesets.rulebook.effects.state import State
+from roundkeeper_resolver.rulesets.rulebook.health import health_of
 from roundkeeper_resolver.rulesets.rulebook.play.by_posts import ByPosts
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending
 from roundkeeper_resolver.rulesets.rulebook.play.in_order import InOrder
@@ -32,6 +36,7 @@ class Rulebook:
         self.fighter, self.options = fighter_record(book), options_record(book)
         self.columns: Mapping[str, tuple[str, ...]] = columns_of(book)
         self.actions: tuple[str, ...] = tuple(book.action_named)
+        self.conditions: tuple[str, ...] = conditions_of(book)
         self.entered: tuple[str, ...] = ()
         self.announces = False
         self.templates: str = book.summary
@@ -64,6 +69,12 @@ class Rulebook:
 
         return meaning
 
+    def health(self, fighter: Fields, options: Fields) -> Health | None:
+        return health_of(self.book, fighter, options)
+
+    def arrows(self, outcome: Outcome, orders: Sequence[Order]) -> list[Arrow]:
+        return arrows_in(self.book, outcome.declarations, orders)
+
     def public_fighters(self, fighters: Sequence[Fighter], options: Options) -> list[dict[str, Any]]:
         return shown_fighters(self.book, fighters, options)
 
@@ -87,6 +98,11 @@ def columns_of(book: Book) -> dict[str, tuple[str, ...]]:
     return (
         columns | ({"npc": _NPC_HEADERS} if book.npcs else {}) | ({"statuses": _STATUS_HEADERS} if book.status else {})
     )
+
+
+def conditions_of(book: Book) -> tuple[str, ...]:
+    flags = (field.name for field in book.field if field.kind == "flag")
+    return (*flags, "statuses") if book.status else tuple(flags)
 
 
 def labels_of(book: Book) -> dict[str, str]:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.records.rounds import Order
+from roundkeeper_resolver.rulesets.portrayal import Arrow, Fields, Health
+from roundkeeper_resolver.rulesets.tactical.arrows import arrows_for
 from roundkeeper_resolver.rulesets.tactical.mechanics.battle import Battle
 from roundkeeper_resolver.rulesets.tactical.mechanics.round import play_round
 from roundkeeper_resolver.rulesets.tactical.outcome import outcome_of
@@ -25,6 +28,7 @@ class Tactical:
     options: type[TacticalOptions] = TacticalOptions
     columns: Mapping[str, tuple[str, ...]] = COLUMNS
     actions: tuple[str, ...] = ACTIONS
+    conditions: tuple[str, ...] = ("hidden", "cover", "exposed", "off_balance", "grappled_by", "jammed")
     entered: tuple[str, ...] = ("check", "damage")
     announces = True
     templates = "tactical"
@@ -55,6 +59,12 @@ class Tactical:
             return _meaning(turn.part()), _meaning(turn.in_force().part())
 
         return meaning
+
+    def health(self, fighter: Fields, options: Fields) -> Health | None:
+        return Health("hp", fighter["hp"], fighter["hp"], fighter.get("max_hp"))
+
+    def arrows(self, outcome: Outcome, orders: Sequence[Order]) -> list[Arrow]:
+        return [arrow for declaration in outcome.declarations for arrow in arrows_for(declaration, outcome)]
 
     def public_fighters(self, fighters: Sequence[TacticalFighter], options: TacticalOptions) -> list[dict[str, Any]]:
         return self._audience(fighters, options).fighters()

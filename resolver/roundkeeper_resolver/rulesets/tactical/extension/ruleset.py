@@ -5,12 +5,17 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
+from roundkeeper_resolver.records.outcomes import Outcome
+from roundkeeper_resolver.records.rounds import Order
+from roundkeeper_resolver.rulesets.portrayal import Arrow, arrows_of
+from roundkeeper_resolver.rulesets.rulebook.arrows import kind_of
 from roundkeeper_resolver.rulesets.rulebook.book import Book
 from roundkeeper_resolver.rulesets.rulebook.effects.state import State
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending
 from roundkeeper_resolver.rulesets.rulebook.play.round import Round
-from roundkeeper_resolver.rulesets.rulebook.ruleset import columns_of, labels_of
+from roundkeeper_resolver.rulesets.rulebook.ruleset import columns_of, conditions_of, labels_of
 from roundkeeper_resolver.rulesets.rulebook.sheet import fighter_record, options_record
+from roundkeeper_resolver.rulesets.tactical.arrows import arrows_for
 from roundkeeper_resolver.rulesets.tactical.extension import books
 from roundkeeper_resolver.rulesets.tactical.extension.additions import BookAdditions
 from roundkeeper_resolver.rulesets.tactical.extension.public import ExtendedAudience
@@ -43,6 +48,7 @@ class ExtendedTactical(Tactical):
         own = books.without_tacticals_fields(joined)
         self.columns = COLUMNS | {name: headers for name, headers in columns_of(own).items() if name not in COLUMNS}
         self.actions = (*ACTIONS, *joined.action_named)
+        self.conditions = (*Tactical.conditions, *conditions_of(own))
         self.labels = labels_of(own)
 
     def turn_rules(self, scene: TacticalScene) -> ExtendedTurns:
@@ -62,6 +68,13 @@ class ExtendedTactical(Tactical):
         battle.additions = additions = BookAdditions(game, battle, turns, rolls)
         play_round(battle)
         return battle, additions.ending
+
+    def arrows(self, outcome: Outcome, orders: Sequence[Order]) -> list[Arrow]:
+        arrows: list[Arrow] = []
+        for one in outcome.declarations:
+            is_added = one.action not in ACTIONS
+            arrows += arrows_of(one, kind_of(self._books[False], one)) if is_added else arrows_for(one, outcome)
+        return arrows
 
     def ending(self, fighters: Sequence[TacticalFighter], scene: TacticalScene) -> tuple[bool, str | None]:
         return ending(State(self._books[False], map(dict, fighters), dict(scene.options), scene.file.round))

@@ -1,0 +1,1 @@
+"""What the pictures show, and where. templates/pictures.html draws them. Lengths are percentages."""
