@@ -121,12 +121,13 @@ def announce(
     as_json: AsJson = False,
 ) -> None:
     from roundkeeper.operations.announcing import notice_text, publish_notice
+    from roundkeeper_scraper.private_text import without_private_text
 
     console = console_of(context)
     with console.fight(fight) as opened:
         text = notice_text(opened, notice.value)
         if not yes:
-            console.warn(text)
+            console.warn(without_private_text(text))
             console.require_yes("cli.ask_notice")
         approved = publish_notice(opened, notice.value, text)
         is_held = approved is not None and opened.approvals.is_held(approved)

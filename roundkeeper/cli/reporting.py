@@ -30,7 +30,7 @@ def status(context: typer.Context, fight: AnyFight = None, as_json: AsJson = Fal
 
 @app.command()
 def history(context: typer.Context, fight: FightName, as_json: AsJson = False) -> None:
-    from roundkeeper.fights.standing import missed_rounds, rejected_rounds
+    from roundkeeper.fights.absences import missed_rounds, rejected_rounds
     from roundkeeper.operations import reports
 
     console = console_of(context)

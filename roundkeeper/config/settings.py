@@ -9,17 +9,31 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from roundkeeper.config.times import next_run, parse_duration
+from roundkeeper.config.times import next_run, parse_duration, parse_hours
 from roundkeeper_resolver.records.base import Record, invalid
 from roundkeeper_resolver.records.rounds import Language
 
 LEAST_RATE = 0.1
+MOST_REMINDERS = 5
+MOST_MISSED = 100
 
 
 def _duration(value: object) -> timedelta:
     if (duration := parse_duration(str(value))) is None:
         raise invalid("config.duration")
     return duration
+
+
+def _reminders(before: list[timedelta]) -> list[timedelta]:
+    if len(set(before)) > MOST_REMINDERS or not all(before):
+        raise invalid("config.reminders", most=MOST_REMINDERS)
+    return sorted(set(before), reverse=True)
+
+
+def _hours(value: object) -> tuple[time, time]:
+    if (hours := parse_hours(str(value))) is None:
+        raise invalid("config.quiet_hours")
+    return hours
 
 
 def _zone(name: str) -> str:
@@ -127,6 +141,10 @@ class FightSettings(_Table):
     first_round: int = Field(default=1, ge=1, le=1_000_000)
     deadline: Duration | None = None
     remind_before: Duration = timedelta(hours=6)
+    reminders: Annotated[list[Duration], BeforeValidator(_as_list), AfterValidator(_reminders)] = []
+    quiet_hours: Annotated[tuple[time, time], BeforeValidator(_hours)] = (time(22), time(9))
+    private_notes: bool = False
+    missed_limit: int | None = Field(default=None, ge=1, le=MOST_MISSED)
     polling: bool = True
     publish: Literal["manual", "forum"] = "manual"
     auto_approve: bool = False

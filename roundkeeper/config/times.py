@@ -1,7 +1,7 @@
 """Durations, moments and schedules as a GM writes them."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
@@ -25,6 +25,15 @@ def parse_duration(text: str) -> timedelta | None:
         return None
     seconds = sum(float(number.replace(",", ".")) * _UNITS[unit[0]] for number, unit in _PART.findall(packed))
     return timedelta(seconds=seconds) if seconds <= LONGEST_DURATION.total_seconds() else None
+
+
+def parse_hours(text: str) -> tuple[time, time] | None:
+    """Reads `22:00-09:00` or `23–8`."""
+    hour = r"([01]?[0-9]|2[0-4])(?:[:.]([0-5][0-9]))?"
+    if not (found := re.fullmatch(rf"{hour}[-–—]{hour}", "".join(text.split()))):
+        return None
+    begins, ends = (time(int(found[place]) % 24, int(found[place + 1] or 0)) for place in (1, 3))
+    return None if begins == ends else (begins, ends)
 
 
 def parse_moment(text: str, zone: ZoneInfo) -> datetime | None:

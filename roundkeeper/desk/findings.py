@@ -74,7 +74,7 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
     worded = next(one for one in draft.result["findings"] if one["id"] == finding.id)
     is_fighter = any(fighter["name"] == finding.actor for fighter in draft.outcome.fighters)
     remedy = _REMEDIES.get(finding.code)
-    has_turn = is_fighter and not remedy
+    has_turn = is_fighter and not remedy and finding.code != "missed_limit"
     is_read = any((one.actor, one.post) == (finding.actor, finding.post) for one in draft.outcome.declarations)
     turn = finding.post if is_read and ruleset_of(draft.file).by_posts else None
     fixes = _fixes(finding, turn, has_turn=has_turn, can_dismiss=can_dismiss(finding, draft.outcome))
@@ -88,7 +88,7 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
         note=worded["note"],
         post=shown_post(posts[finding.post], finding) if finding.post and finding.post in posts else None,
         remedy=remedy,
-        buttons=[Button(_label(voice.ruling(fix), finding.actor), fix.model_dump_json()) for fix in fixes],
+        buttons=[Button(_label(fix, finding, voice), fix.model_dump_json()) for fix in fixes],
         has_suggestion=finding.severity == "error" and bool(fixes) and not isinstance(fixes[0], Void | Dismiss),
         is_of_a_fighter=is_fighter,
         aim=aiming.aim_for(finding, turn) if has_turn else None,
@@ -97,9 +97,11 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
     )
 
 
-def _label(ruling: str, actor: str | None) -> str:
+def _label(fix: Ruling, finding: Finding, voice: Voice) -> str:
     """The card has named the fighter already."""
-    return sentence(ruling.removeprefix(f"{actor}: ").removeprefix(f"{actor}, "))
+    if finding.code == "missed_limit":
+        return words(f"choice.missed_limit_{fix.kind}")
+    return sentence(voice.ruling(fix).removeprefix(f"{finding.actor}: ").removeprefix(f"{finding.actor}, "))
 
 
 def _fixes(finding: Finding, turn: str | None, *, has_turn: bool, can_dismiss: bool) -> list[Ruling]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from roundkeeper import clock
+from roundkeeper.fights.absences import add_summary
 from roundkeeper.fights.drafting import compose, lookalikes, open_round_file, redraft
 from roundkeeper.fights.ends import end_named, landing_at, latest_time, require_all_counted_before
 from roundkeeper.fights.fight import Fight
@@ -75,7 +76,7 @@ def close_at(fight: Fight, references: Sequence[str], *, all_read: bool) -> None
             if current.edition == 1:
                 _end_at(fight, current.number, list(landings.values()), (), all_read=all_read)
             draft = _with_no_question(fight, current, open_round_file(fight)).with_text(posts[0].post.text)
-            approval = fight.approvals.add_summary(draft, manual=True)
+            approval = add_summary(fight, draft, manual=True)
         finish_round(fight, approval, list(landings.values()), all_read=all_read)
 
 
@@ -96,7 +97,7 @@ def adopt_pasted_draft(fight: Fight) -> None:
     draft = _with_no_question(fight, current, file.model_copy(update={"posts": posts}))
     if markers.carries(pasted[0], draft.marker) or likeness.contains(pasted[0].post.text, draft.body):
         with fight.transaction():
-            approval = fight.approvals.add_summary(draft, manual=fight.settings.publish == "manual")
+            approval = add_summary(fight, draft, manual=fight.settings.publish == "manual")
             fight.approvals.plan(approval, parts_of(fight, draft.text, draft.marker), fight.summary_rooms)
 
 

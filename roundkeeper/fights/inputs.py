@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from roundkeeper.config.roster import load_roster
+from roundkeeper.fights.absences import limit_remarks
 from roundkeeper.fights.beginning import has_other_rules
 from roundkeeper.fights.fight import Fight, rules_in
 from roundkeeper.fights.questions import remarks_of
@@ -30,6 +31,8 @@ def round_file(fight: Fight, current: Round, previous: Draft | None, *, keep_agr
     follows_config = rules == RulesRow.latest(fight.db, fight.name) and not has_other_rules(fight)
     file = file_under(fight, current, previous, rules, fight.settings.options if follows_config else rules.options)
     remarks = remarks_of(fight, current, previous, _own_posts(fight, current))
+    if current.edition == 1:
+        remarks += limit_remarks(fight, file, previous)
     if follows_config:
         plan = plan_for(fight, file, load_roster(fight.config, fight.name, rules_in(rules).ruleset))
         remarks += roster_remarks(fight, plan)

@@ -1,7 +1,5 @@
 """Where a fight stands, from the store alone."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -14,7 +12,6 @@ from roundkeeper.store.decisions import Entry
 from roundkeeper.store.drafts import Draft, Glance
 from roundkeeper.store.fights import Round
 from roundkeeper.store.posts import StoredPost
-from roundkeeper_resolver.records.fighters import id_of
 
 State = Literal["collecting", "ready", "approved", "published"]
 # How long a finished fight that had no deadline is watched.
@@ -51,7 +48,7 @@ def deadline_of(fight: Fight, current: Round) -> datetime | None:
         return current.deadline
     if fight.settings.deadline is None:
         return None
-    opening = _opening(fight, current)
+    opening = opening_of(fight, current)
     return opening + fight.settings.deadline if opening else None
 
 
@@ -59,7 +56,7 @@ def is_watched(fight: Fight) -> bool:
     """A finished fight is polled for one more deadline, for whatever touches its last summary."""
     if standing(fight).state != "published":
         return True
-    opening, last = _opening(fight, fight.ledger.open_round()), fight.approvals.all_published_summaries()[-1]
+    opening, last = opening_of(fight, fight.ledger.open_round()), fight.approvals.all_published_summaries()[-1]
     return clock.now() < max(opening or last.approved, last.approved) + (fight.settings.deadline or WATCHED_FOR)
 
 
@@ -78,27 +75,5 @@ def unread_words(fight: Fight, draft: Draft) -> list[StoredPost]:
     return [one for one in posts if one.unseen and one.post.id in draft.outcome.to_the_gm]
 
 
-def missed_rounds(fight: Fight) -> dict[str, int]:
-    return dict(_count(fight, lambda approval: approval.missed) - _count(fight, fight.approvals.rejected))
-
-
-def rejected_rounds(fight: Fight) -> dict[str, int]:
-    return dict(_count(fight, fight.approvals.rejected))
-
-
-def _count(fight: Fight, names_in: Callable[[Approval], Sequence[str]]) -> Counter[str]:
-    """The published rounds that name each fighter, by the name that they have now."""
-    summaries, counted = fight.approvals.published_summaries(), Counter[str]()
-    if not (named := [(approval, names) for approval in summaries if (names := names_in(approval))]):
-        return counted
-    latest = fight.drafts.draft() or fight.approvals.draft(summaries[-1])
-    renamed = {id_of(one): one["name"] for one in latest.outcome.fighters if one.get("former_names")}
-    for approval, names in named:
-        then = fight.approvals.draft(approval).outcome.fighters if renamed else []
-        now = {one["name"]: renamed.get(id_of(one)) for one in then}
-        counted.update(now.get(name) or name for name in names)
-    return counted
-
-
-def _opening(fight: Fight, current: Round) -> datetime | None:
+def opening_of(fight: Fight, current: Round) -> datetime | None:
     return current.opened or timeline_of(fight, current.number - 1).opening(current.number)

@@ -1,6 +1,7 @@
 """Approving a draft, and taking an approval back."""
 
 from roundkeeper import clock
+from roundkeeper.fights.absences import add_summary
 from roundkeeper.fights.closing import adopt_pasted_draft
 from roundkeeper.fights.drafting import lookalikes, redraft, unknown_markers
 from roundkeeper.fights.fight import Fight
@@ -63,7 +64,7 @@ def approve_through(fight: Fight, connection: Connection, draft_id: str, *, forc
         _require_approvable(fight, draft, force=force)
         draft = _with_secret(fight, draft)
         with fight.transaction():
-            added = fight.approvals.add_summary(draft, manual=is_manual(fight, connection))
+            added = add_summary(fight, draft, manual=is_manual(fight, connection))
             parts = parts_of(fight, draft.text, draft.marker)
             approval = fight.approvals.plan(added, parts, fight.summary_rooms, fight.posts.last_serial())
     return see_through(fight, connection, approval, read_began)
@@ -108,7 +109,7 @@ def cancel(fight: Fight) -> bool:
 def see_through(fight: Fight, connection: Connection, approval: Approval, read_began: Instant) -> Approval:
     """Publishes what is due, and returns the approval as it then stands."""
     try:
-        publish_pending(fight, connection, read_began)
+        publish_pending(fight, connection, read_began, lambda one: one.kind == approval.kind)
     except ProblemError as problem:
         if any(not pending.manual for pending in fight.approvals.pending()):
             problem.params["stays_approved"] = True

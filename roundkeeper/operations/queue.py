@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from roundkeeper.fights.fight import Fight
+from roundkeeper.fights.reminders import goes_by_day
 from roundkeeper.fights.standing import Standing, standing
 from roundkeeper.operations.orders import lacking_orders
 from roundkeeper.operations.unread import Unread, are_outcomes_entered
@@ -92,7 +93,7 @@ def _kind_of(finding: Finding, draft: Draft) -> Kind:
 def _of_the_forum(fight: Fight, now: Standing, *, is_broken: bool) -> Iterator[Need]:
     if now.approval:
         yield Need("summary")
-    elif now.state != "published" and fight.approvals.pending():
+    elif now.state != "published" and any(not goes_by_day(fight, one) for one in fight.approvals.pending()):
         yield Need("announcement")
     # A broken roster fails every poll too.
     if fight.health().failure and not is_broken:

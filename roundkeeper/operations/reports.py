@@ -4,8 +4,9 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
+from roundkeeper.fights.absences import absences, missed_rounds, rejected_rounds
 from roundkeeper.fights.fight import Fight
-from roundkeeper.fights.standing import missed_rounds, rejected_rounds, standing
+from roundkeeper.fights.standing import standing
 from roundkeeper.operations.listing import decisions_of
 from roundkeeper.store.cautions import cautions_of
 from roundkeeper.store.drafts import Draft
@@ -30,7 +31,7 @@ def overview(fight: Fight) -> Json:
         "correction": now.correction,
         "to_paste": bool(now.approval and now.approval.manual),
         "held": any(map(fight.approvals.is_held, pending)),
-        "announcements": [approval.kind for approval in pending if approval.kind != "summary"],
+        "announcements": list(dict.fromkeys(one.kind for one in pending if one.kind != "summary")),
         "cautions": list(cautions_of(fight.db, fight.name).values()),
         "deadline": _moment(fight, now.deadline),
         "last_read": _moment(fight, health.last_read),
@@ -53,6 +54,7 @@ def round_in_full(fight: Fight, draft: Draft) -> Json:
         "stale_wordings": [one.as_json() for one in draft.stale_wordings],
         "missed_rounds": missed_rounds(fight),
         "rejected_rounds": rejected_rounds(fight),
+        "missed_in_a_row": {name: len(one.run) for name, one in absences(fight).items() if one.run},
     }
 
 

@@ -48,6 +48,11 @@ def unsigned(text: str) -> str:
     return _OF_A_SUMMARY.sub("", text).strip()
 
 
+def defused(text: str) -> str:
+    """With nothing that could be taken for a marker."""
+    return re.sub(r"RK(?=\d)", "RK ", text)
+
+
 def holds(version: Version, marker: str) -> bool:
     """A quoted marker does not count."""
     return any(marker in text and marker in unquoted(text) for text in (version.text, version.comment))

@@ -16,12 +16,15 @@ from roundkeeper.store.rows import Row
 from roundkeeper_resolver.records.rounds import RoundFile
 
 Kind = Literal["summary", "call", "reminder"]
+Lateness = Literal["silent", "mending"]
+# Of a player with no post in a round: they were awaited, the GM gave their turn, or nothing was asked of them.
+Attendance = Literal["missed", "played_for", "excused"]
 
 
 class Approval(Row):
     table = "approvals"
     key_columns = ("id",)
-    json_columns = ("missed", "parts")
+    json_columns = ("missed", "unposted", "parts", "named")
 
     id: int
     fight: str
@@ -32,8 +35,14 @@ class Approval(Row):
     approved: datetime
     marker: str
     missed: list[str]  # who was still awaited: they let the round go by, or were `rejected`
+    unposted: dict[str, Attendance] | None = None  # by lasting id; the first release did not keep it
     text: str
     parts: list[str]  # the posts that it makes, each ending with a marker: `text` alone, unless that is too long
+    # Of a reminder:
+    due: datetime | None = None  # the set time that it answers for, unless the GM made it by hand
+    sent: datetime | None = None  # the last try
+    private: bool = False  # it is a note in one player's own room
+    named: dict[str, Lateness] = {}
 
     def marker_of(self, part: int) -> str:
         return self.parts[part].split()[-1] if part < len(self.parts) - 1 else self.marker
@@ -94,16 +103,18 @@ class Approvals:
         with decoding():
             return Draft.model_validate_json(stored)
 
+    def part_of_draft(self, approval: Approval, path: str) -> list[dict[str, Any]]:
+        """One of its lists, as JSON. A whole draft takes too long to read for every round of a fight."""
+        query = "SELECT coalesce(json_extract(draft, ?), '[]') FROM approvals WHERE id = ?"
+        with decoding():
+            return list(json.loads(self._db.execute(query, [f"$.{path}", approval.id]).fetchone()[0]))
+
     def rejected(self, approval: Approval) -> list[str]:
         """Those of its `missed` who did post, but nothing that could be counted."""
         if not approval.missed:
             return []
-        # Not `draft`, which takes too long to read for every round of a fight.
-        query = "SELECT json_extract(draft, '$.outcome.declarations', '$.outcome.findings') FROM approvals WHERE id = ?"
-        with decoding():
-            declarations, findings = json.loads(self._db.execute(query, [approval.id]).fetchone()[0])
-        faults = [one for one in declarations if not one["accepted"]]
-        faults += [one for one in findings if one["severity"] == "error"]
+        faults = [one for one in self.part_of_draft(approval, "outcome.declarations") if not one["accepted"]]
+        faults += [one for one in self.part_of_draft(approval, "outcome.findings") if one["severity"] == "error"]
         return [name for name in approval.missed if any(one["actor"] == name and one["post"] for one in faults)]
 
     def pending(self) -> list[Approval]:
@@ -152,6 +163,10 @@ class Approvals:
 
     def is_held(self, approval: Approval) -> bool:
         return any(copy.held and copy.post is None for copy in self.copies(approval))
+
+    def may_be_out(self, approval: Approval) -> bool:
+        """Whether any of it is on the forum, or may be for all that is known."""
+        return any(copy.post or copy.held or copy.vanished or copy.intent is not None for copy in self.copies(approval))
 
     def copies(self, approval: Approval) -> list[Copy]:
         return Copy.select(self._db, "approval = ? ORDER BY rowid", [approval.id])

@@ -22,6 +22,7 @@ class Health(Row):
     failure: str | None = None  # the message, while polls fail
     failures: int = 0  # in a row
     failing_since: datetime | None = None  # outlives the failure, so that the recovery can be told
+    reminder_failure: str | None = None  # the message, while a reminder that is due cannot go
 
     @classmethod
     def of(cls, db: Database, fight: str) -> "Health":

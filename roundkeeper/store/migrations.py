@@ -86,6 +86,12 @@ _FORMAT_2 = (
     "ALTER TABLE rounds ADD COLUMN lines TEXT NOT NULL DEFAULT 'null'",
     "ALTER TABLE approvals ADD COLUMN parts TEXT NOT NULL DEFAULT '[]'",
     "UPDATE approvals SET parts = json_array(text)",
+    "ALTER TABLE approvals ADD COLUMN unposted TEXT NOT NULL DEFAULT 'null'",
+    "ALTER TABLE approvals ADD COLUMN due TEXT",
+    "ALTER TABLE approvals ADD COLUMN sent TEXT",
+    "ALTER TABLE approvals ADD COLUMN private INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE approvals ADD COLUMN named TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE health ADD COLUMN reminder_failure TEXT",
     "ALTER TABLE copies RENAME TO whole_copies",
     """CREATE TABLE copies (
         approval INTEGER NOT NULL REFERENCES approvals, room TEXT NOT NULL, part INTEGER NOT NULL, intent REAL,

@@ -52,6 +52,8 @@ def _of_findings(number: int, findings: Sequence[Finding]) -> Iterator[Notice]:
             yield Notice(event, "mend", number, names, finding.code)
         elif finding.confidence == "likely":
             yield Notice(event, "leak", number, names, finding.code)
+        elif finding.code == "missed_limit":
+            yield Notice(event, "missed_limit", number, names)
         elif finding.code in _QUESTIONS:
             yield Notice(event, "question", number, names, finding.code)
 
@@ -73,8 +75,10 @@ def _of_time(fight: Fight, now: Standing, draft: Draft) -> Iterator[Notice]:
 def _of_the_forum(fight: Fight, now: Standing) -> Iterator[Notice]:
     for code in cautions_of(fight.db, fight.name):
         yield Notice(f"caution {code}", "caution")
+    if fight.health().reminder_failure:
+        yield Notice(f"{now.round} unreminded", "unreminded", now.round)
     for approval in fight.approvals.of_round(now.round):
-        if approval.state == "dropped":
+        if approval.state == "dropped" and approval.due is None:
             yield Notice(f"dropped {approval.id}", "dropped", now.round)
         elif approval.state == "approved" and fight.approvals.is_held(approval):
             yield Notice(f"held {approval.id}", "held", now.round)

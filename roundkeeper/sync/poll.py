@@ -16,7 +16,7 @@ from roundkeeper.fights.owed_rolls import take_payments
 from roundkeeper.rounds.news import News
 from roundkeeper.sync.connection import Connection
 from roundkeeper.sync.fetching import read_news, record
-from roundkeeper.sync.publishing import Instant, find_published, send_due
+from roundkeeper.sync.publishing import Instant, Wanted, find_published, send_due
 from roundkeeper_resolver.records.problems import ProblemError
 
 
@@ -57,15 +57,15 @@ def absorb(fight: Fight, news: Sequence[News], *, all_read: bool = True) -> None
     require_start(fight)
 
 
-def publish_pending(fight: Fight, connection: Connection, read_began: Instant) -> None:
+def publish_pending(fight: Fight, connection: Connection, read_began: Instant, is_wanted: Wanted) -> None:
     """Raises if something was sent, or should have been, and is neither on the forum nor with its moderators."""
-    while results := send_due(fight, connection, read_began):
+    while results := send_due(fight, connection, read_began, is_wanted):
         faults = [fault for fault in results if fault]
         try:
             read_began = catch_up(fight, connection)
         except ProblemError as unread:
             faults.append(unread)
-        pending = fight.approvals.pending()
+        pending = list(filter(is_wanted, fight.approvals.pending()))
         if faults and pending:
             raise faults[0]
         if any(copy.intent is not None for approval in pending for copy in fight.approvals.copies(approval)):

@@ -1,13 +1,14 @@
 """Gets what the GM approved onto the forum once: record the intent, send, and believe only what is read back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from roundkeeper import clock
 from roundkeeper.config.sites import may_merge
 from roundkeeper.fights.announcements import announcement
 from roundkeeper.fights.closing import finish_round, landed_copy
-from roundkeeper.fights.drafting import unknown_markers
+from roundkeeper.fights.drafting import redraft, unknown_markers
 from roundkeeper.fights.fight import Fight
+from roundkeeper.fights.reminders import timetable
 from roundkeeper.fights.wording import parts_of
 from roundkeeper.rounds import likeness, markers
 from roundkeeper.rounds.boundaries import merge_time
@@ -22,6 +23,7 @@ from roundkeeper_scraper.protocol import ForumError, NotSentError, Thread
 MOST_VANISHED = 3
 # A reading of `clock.uptime`. The wall clock may jump, so no resend goes by it.
 Instant = float
+Wanted = Callable[[Approval], bool]
 
 
 def find_published(fight: Fight, news: Sequence[News], *, all_read: bool) -> None:
@@ -41,18 +43,21 @@ def find_published(fight: Fight, news: Sequence[News], *, all_read: bool) -> Non
             approval.save(fight.db, state="published")
 
 
-def send_due(fight: Fight, connection: Connection, read_began: Instant) -> list[ProblemError | None]:
+def send_due(fight: Fight, connection: Connection, read_began: Instant, is_wanted: Wanted) -> list[ProblemError | None]:
     """Sends each room its next part, unless the read which began then found it or it can still land.
 
     There is one result for each send, and for each that could not be tried.
     """
     results: list[ProblemError | None] = []
     for approval in fight.approvals.pending():
+        # An approved summary drops every other post, wanted now or not.
+        if not (is_wanted(approval) or fight.approvals.pending_summary()):
+            continue
+        if drop_if_untrue(fight, connection, approval, read_began):
+            continue
         if is_manual(fight, connection):
             # The config has changed since the approval. Without a read, a send could be the second.
-            approval.save(fight.db, manual=True)
-        elif _is_no_longer_true(fight, approval):
-            approval.save(fight.db, state="dropped")
+            _leave_to_the_gm(fight, approval)
         elif _is_stranded(fight, approval):
             results.append(ProblemError("publish.room_gone", fight=fight.name))
         elif not approval.manual:
@@ -66,6 +71,33 @@ def may_still_land(fight: Fight, copy: Copy, at: Instant) -> bool:
     # After a restart, the machine's own uptime is all that has surely passed.
     elapsed = at - copy.intent if at >= copy.intent else at
     return elapsed < fight.config.forums[fight.settings.forum].resend_after.total_seconds()
+
+
+def drop_if_untrue(fight: Fight, connection: Connection, approval: Approval, read_began: Instant) -> bool:
+    """A reminder that goes by itself is also dropped once the forum has taken it and not shown it: once is enough."""
+    lost = [one for one in fight.approvals.copies(approval) if not (one.post or may_still_land(fight, one, read_began))]
+    has_vanished = approval.due is not None and any(copy.vanished for copy in lost)
+    if not (has_vanished or is_no_longer_true(fight, approval)):
+        return False
+    with fight.transaction():
+        for copy in lost if connection.can_read(fight.settings) else ():
+            if not _seems_to_have_landed(fight, approval, copy):
+                copy.save(fight.db, intent=None)
+        approval.save(fight.db, state="dropped")
+    return True
+
+
+def is_no_longer_true(fight: Fight, approval: Approval) -> bool:
+    if approval.kind == "summary":
+        return False
+    if approval.due and (timetable(fight, redraft(fight)).hindrance or _is_stranded(fight, approval)):
+        return True
+    try:
+        return all(one.marker != approval.marker for one in announcement(fight, approval.kind, approval.due))
+    except ProblemError as refusal:
+        if refusal.code not in ("round.frozen", "approve.nobody_to_remind"):
+            raise
+        return True
 
 
 def insist(fight: Fight, approval: Approval, read_began: Instant) -> None:
@@ -86,13 +118,20 @@ def is_manual(fight: Fight, connection: Connection) -> bool:
 
 
 def _wanted_copies(fight: Fight, approval: Approval) -> list[Copy]:
-    return [copy for copy in fight.approvals.copies(approval) if copy.room in fight.settings.rooms]
+    rooms = fight.settings.private_rooms if approval.private else fight.settings.rooms
+    return [copy for copy in fight.approvals.copies(approval) if copy.room in rooms]
 
 
 def _is_stranded(fight: Fight, approval: Approval) -> bool:
     """A room that it was approved for has given way to one that it was not."""
     rooms = {copy.room for copy in fight.approvals.copies(approval)}
-    return bool(rooms - set(fight.settings.rooms) and set(fight.summary_rooms) - rooms)
+    return not approval.private and bool(rooms - set(fight.settings.rooms) and set(fight.summary_rooms) - rooms)
+
+
+def _leave_to_the_gm(fight: Fight, approval: Approval) -> None:
+    """Nobody waits to paste a reminder that was to go by itself, or its note."""
+    is_unasked = approval.due is not None or approval.private
+    approval.save(fight.db, manual=True, state="cancelled" if is_unasked else approval.state)
 
 
 def _sought(
@@ -128,17 +167,6 @@ def _merged_at(fight: Fight, copy: Copy, host: StoredPost, news: Sequence[News])
     return merge_time(host, followers, fight.posts.latest_time(), fight.health().forum_time, found_at)
 
 
-def _is_no_longer_true(fight: Fight, approval: Approval) -> bool:
-    if approval.kind == "summary":
-        return False
-    try:
-        return announcement(fight, approval.kind)[1] != approval.marker
-    except ProblemError as refusal:
-        if refusal.code not in ("round.frozen", "approve.nobody_to_remind"):
-            raise
-        return True
-
-
 def _cut_anew(fight: Fight, approval: Approval) -> Approval:
     """Follows a change of `longest_post`, while nothing of the text is or may be on the forum."""
     copies, parts = fight.approvals.copies(approval), parts_of(fight, approval.text, approval.marker)
@@ -160,6 +188,8 @@ def _send_next_parts(
     ]
     if due and (unknown := unknown_markers(fight)):
         return [ProblemError("publish.unknown_marker", fight=fight.name, post=unknown[0].post)]
+    if due and approval.kind == "reminder":
+        approval = approval.save(fight.db, sent=clock.now())
     return [_send(fight, connection, approval, copy) for copy in due]
 
 
@@ -177,7 +207,7 @@ def _send(fight: Fight, connection: Connection, approval: Approval, copy: Copy) 
         connection.note(refusal)
         copy.save(fight.db, intent=None)
         if refusal.manual_only:
-            approval.save(fight.db, manual=True)
+            _leave_to_the_gm(fight, approval)
         return refusal
     except ForumError as doubt:
         connection.note(doubt)

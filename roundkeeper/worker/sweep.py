@@ -16,6 +16,7 @@ from roundkeeper.failures import as_problem, message_of
 from roundkeeper.fights.beginning import has_other_rules
 from roundkeeper.fights.drafting import is_drafted, redraft
 from roundkeeper.fights.fight import Fight
+from roundkeeper.fights.reminders import goes_by_day
 from roundkeeper.fights.standing import is_watched
 from roundkeeper.operations.approval import approve_through, approves_itself
 from roundkeeper.rounds.news import News
@@ -27,6 +28,7 @@ from roundkeeper.sync.connection import Connection, NoTurnError
 from roundkeeper.sync.notices import round_notices
 from roundkeeper.sync.notifying import Notifier
 from roundkeeper.sync.poll import absorb, catch_up, glance, prepare, publish_pending
+from roundkeeper.sync.reminding import remind
 from roundkeeper.worker.alerts import alert
 from roundkeeper_resolver.records.problems import ProblemError
 
@@ -142,7 +144,8 @@ class _Pass:
         prepare(fight)
         if not is_watched(fight):
             return
-        connection, must_send = self._connection, any(not approval.manual for approval in fight.approvals.pending())
+        connection = self._connection
+        must_send = any(not (one.manual or goes_by_day(fight, one)) for one in fight.approvals.pending())
         if must_send or not connection.can_read(fight.settings):
             self._poll(fight)
         elif any(news := glance(fight, connection)):
@@ -151,12 +154,19 @@ class _Pass:
             self._quiet[fight.name] = connection.sign_ins
 
     def _poll(self, fight: Fight) -> None:
-        publish_pending(fight, self._connection, catch_up(fight, self._connection))
+        read_began = catch_up(fight, self._connection)
+        publish_pending(fight, self._connection, read_began, lambda one: not goes_by_day(fight, one))
         self._draft(fight)
+        self._remind(fight)
 
     def _take_in(self, fight: Fight, news: Sequence[News] = ()) -> None:
         absorb(fight, news)
         self._draft(fight)
+        self._remind(fight)
+
+    def _remind(self, fight: Fight) -> None:
+        if failure := remind(fight, self._connection):
+            self._failures[fight.name] = failure
 
     def _draft(self, fight: Fight) -> None:
         if is_drafted(fight) and not fight.settings.auto_approve:

@@ -8,7 +8,7 @@ from roundkeeper_resolver.bbcode import Token, tokens, without_controls
 from roundkeeper_resolver.records.base import Record
 
 # Where a forum has no noparse. An invisible character after the bracket would not do: some forums drop those first.
-_LOOK_ALIKES = str.maketrans("[]", "［］")
+LOOK_ALIKES = str.maketrans("[]", "［］")
 _BRACKETED_WORDS = re.compile(r"\[[^= ]+ [^=]*\]")  # such as "[left flank]"
 
 
@@ -40,7 +40,7 @@ class Dialect(Record):
         for token in found:
             written = source[token.start : token.end]
             if token.tag is None or (token.tag != "noparse" and _BRACKETED_WORDS.fullmatch(written)):
-                yield None, written.translate(_LOOK_ALIKES) if inert and self.tags.get("noparse") == "" else written
+                yield None, written.translate(LOOK_ALIKES) if inert and self.tags.get("noparse") == "" else written
             elif token.tag == "link":
                 yield token, written
             elif token.tag != "noparse" or token.start <= last_closing:

@@ -46,8 +46,9 @@ class Voice:
     def summary(self, view: PublicView, frame: Frame = _NO_FRAME) -> str:
         return self._library.render("summary.j2", _shown(view) | self._framed(frame))
 
-    def reminder(self, view: WaitingView, deadline: str | None) -> str:
-        return self._library.render("reminder.j2", _shown(view) | {"deadline": deadline})
+    def reminder(self, view: WaitingView, deadline: str | None, mending: Sequence[str] = ()) -> str:
+        """`mending` are those of the view who have posted."""
+        return self._library.render("reminder.j2", _reminded(view, deadline, mending))
 
     def call(self, view: WaitingView, frame: Frame = _NO_FRAME) -> str:
         return self._library.render("call.j2", _shown(view) | self._framed(frame) | {"deadline": frame.deadline})
@@ -99,7 +100,7 @@ class Voice:
         self._library.check(
             {
                 "summary.j2": _shown(public) | self._framed(_NO_FRAME),
-                "reminder.j2": _shown(waiting) | {"deadline": None},
+                "reminder.j2": _reminded(waiting, None, ()),
                 "call.j2": _shown(waiting) | self._framed(_NO_FRAME),
                 "report.j2": self._reported(outcome),
                 "note.j2": _noted("missing_roll", "", "", ""),
@@ -163,6 +164,11 @@ def _shown(view: PublicView | WaitingView) -> dict[str, Any]:
     variables = view.as_json()
     variables["name_forms"] = variables.pop("names")
     return variables
+
+
+def _reminded(view: WaitingView, deadline: str | None, mending: Sequence[str]) -> dict[str, Any]:
+    silent = [name for name in view.awaited if name not in mending]
+    return _shown(view) | {"deadline": deadline, "silent": silent, "mending": list(mending)}
 
 
 def _finding_params(finding: Finding) -> dict[str, Any]:

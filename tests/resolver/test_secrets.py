@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from roundkeeper.rounds.lateness import late_in
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.registry import ruleset_of
@@ -33,10 +34,12 @@ def players_read(data):
         _VOICES[key] = Voice(file.language, ruleset_of(file).templates, labels=ruleset_of(file).labels)
     voice, npcs = _VOICES[key], {row["name"] for row in data["fighters"] if row.get("npc")}
     notes = [voice.note(each, outcome) for each in outcome.findings if each.actor not in npcs]
+    late = late_in(outcome)
     return outcome, {
         "summary": voice.summary(outcome.public),
         "call": voice.call(outcome.waiting),
-        "reminder": voice.reminder(outcome.waiting, None),
+        "reminder": voice.reminder(outcome.waiting, None, late.mending),
+        "reasons": [voice.note(each, outcome) for each in late.faults],
         "notes": list(filter(None, notes)),
         "views": (outcome.public, outcome.waiting),  # all that a GM's own template could print
     }

@@ -32,6 +32,7 @@ RemarkCode = Literal[
     "summary_deleted",
     "stray_summary",
     "unknown_marker",
+    "missed_limit",
     "roster_changed",
     "roster_unclear",
     "rules_changed",

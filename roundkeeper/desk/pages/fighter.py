@@ -9,8 +9,8 @@ from roundkeeper.desk.fighters import fighter_rows, turns_of
 from roundkeeper.desk.forms import Page, Shown, latest_draft, page_url
 from roundkeeper.desk.pages.deciding import fix, for_rulings, rule, undo
 from roundkeeper.desk.posts import shown_post
+from roundkeeper.fights.absences import absences
 from roundkeeper.fights.fight import Fight
-from roundkeeper.fights.standing import missed_rounds
 from roundkeeper.operations.listing import decisions_of
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
@@ -28,7 +28,7 @@ def show(fight: Fight) -> Shown:
         "actions": [(action, words(f"action.{action}")) for action in ruleset_of(draft.file).actions],
         "posts": [shown_post(post) for post in row.posts],
         "decisions": [one for one in decisions_of(fight, draft) if name in one.actors],
-        "missed": missed_rounds(fight).get(name, 0),
+        "absence": absences(fight).get(name),
     }
 
 

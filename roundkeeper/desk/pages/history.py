@@ -5,8 +5,8 @@ from roundkeeper.desk.forms import Page, Shown, done, page_url, require_same_rou
 from roundkeeper.desk.pages.round import reopen
 from roundkeeper.desk.pictures.chart import chart_of
 from roundkeeper.desk.site import dialect_of
+from roundkeeper.fights.absences import missed_rounds, rejected_rounds
 from roundkeeper.fights.fight import Fight
-from roundkeeper.fights.standing import missed_rounds, rejected_rounds
 from roundkeeper.operations import closings
 from roundkeeper.operations.course import published_course
 from roundkeeper.operations.reports import history

@@ -2,8 +2,10 @@
 
 from flask import request
 
-from roundkeeper.desk.forms import Page, Shown, done, page_url
+from roundkeeper.desk.forms import Page, Shown, done, latest_draft, page_url
+from roundkeeper.desk.reminders import reminders_of
 from roundkeeper.desk.site import dialect_of, is_pasted, room_links
+from roundkeeper.fights.absences import absences
 from roundkeeper.fights.announcements import Announcement
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.announcing import notice_text, publish_notice
@@ -11,11 +13,19 @@ from roundkeeper_resolver.records.problems import ProblemError
 
 
 def show(fight: Fight) -> Shown:
-    shown = {"kind": _kind(), "dialect": dialect_of(fight), "pasted": is_pasted(fight), "rooms": room_links(fight)}
+    shown: Shown = {
+        "kind": _kind(),
+        "dialect": dialect_of(fight),
+        "pasted": is_pasted(fight),
+        "rooms": room_links(fight),
+    }
     try:
-        return shown | {"text": notice_text(fight, _kind())}
+        shown["text"] = notice_text(fight, _kind())
     except ProblemError as problem:
-        return shown | {"text": None, "reason": problem}
+        shown |= {"text": None, "reason": problem}
+    is_reminder = _kind() == "reminder" and fight.drafts.key() is not None
+    chase = reminders_of(fight, latest_draft(fight)) if is_reminder else None
+    return shown | {"chase": chase, "absences": absences(fight) if is_reminder else {}}
 
 
 def publish(fight: Fight) -> str:

@@ -9,7 +9,9 @@ from roundkeeper.desk.pages.deciding import enter, fix, for_rulings, order, rule
 from roundkeeper.desk.pictures.field import field_of
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.desk.queue import shown_queue
+from roundkeeper.desk.reminders import reminders_of
 from roundkeeper.desk.site import is_polled
+from roundkeeper.fights.absences import absences
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.seen import require_no_unseen_approval
 from roundkeeper.operations import approval, closings, corrections, deadlines, decisions, roster
@@ -42,6 +44,8 @@ def show(fight: Fight) -> Shown:
         "shown_post": shown_post,
         "health": fight.health(),
         "polled": is_polled(fight),
+        "chase": reminders_of(fight, draft),
+        "absences": absences(fight),
         "overview": overview(fight),
     }
 

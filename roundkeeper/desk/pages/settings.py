@@ -5,12 +5,12 @@ from functools import wraps
 from flask import request
 
 from roundkeeper.desk.forms import Action, Page, Shown, given, page_url
-from roundkeeper.desk.settings import general
+from roundkeeper.desk.settings import general, reminders
 from roundkeeper.desk.settings.section import Section
 from roundkeeper.fights.fight import Fight
 from roundkeeper_resolver.records.problems import ProblemError
 
-SECTIONS = (general.SECTION,)
+SECTIONS = (general.SECTION, reminders.SECTION)
 
 
 def show(fight: Fight) -> Shown:
