@@ -80,7 +80,7 @@ def _with_kept_id(fight: Fight, draft: Draft) -> Draft:
     if kept is None or kept.text != markers.signed(draft.body, kept.marker):
         return draft
     if kept.destination:
-        is_same = (kept.destination, kept.outcome.as_json()) == (draft.destination, draft.outcome.as_json())
+        is_same = (kept.destination, kept.outcome.as_played()) == (draft.destination, draft.outcome.as_played())
     else:
         as_stored = kept.outcome.model_dump_json(exclude_unset=True)
         goes_there = kept.id == _draft_id(fight, kept.text, as_stored)
@@ -146,7 +146,7 @@ def compose(fight: Fight, current: Round, file: RoundFile) -> Draft:
     marker = markers.summary_marker(fight.ledger.secret(), current, outcome.public.model_dump_json())
     text = markers.signed(body, marker)
     return Draft(
-        id=_draft_id(fight, text, outcome.model_dump_json()),
+        id=_draft_id(fight, text, outcome.as_played()),
         destination=_digest(_destination(fight)),
         file=file,
         outcome=outcome,

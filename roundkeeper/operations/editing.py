@@ -49,7 +49,7 @@ def save_edit(fight: Fight, opened: Opened, text: str) -> str:
         names = names_in(fight, before.outcome)
         stored = stored_lines(fight, fight.ledger.open_round(), before.outcome)
         after = _store(fight, edited(carried(stored, base, names) if stored else computed(base), prose, names))
-        was_seen = before.id == opened.draft_id and after.outcome == before.outcome
+        was_seen = before.id == opened.draft_id and after.outcome.as_played() == before.outcome.as_played()
         return after.id if was_seen and after.generated == base else opened.draft_id
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from roundkeeper_resolver.reading.drafts import Draft
 from roundkeeper_resolver.reading.manner import manner_of
+from roundkeeper_resolver.reading.marks import as_fallback, marks_of
 from roundkeeper_resolver.reading.steps import OTHER, Fault, Speaker, Step
 from roundkeeper_resolver.reading.targets import suits
 from roundkeeper_resolver.reading.terms import is_everyday, is_on_the_way
@@ -32,6 +33,7 @@ def steps_of(drafts: Sequence[Draft], speaker: Speaker, vocabulary: Vocabulary) 
         if last and is_instead and fallen in (None, *last.targets, *last.fallbacks):
             is_of_one = len(last.targets) > 1 and fallen in last.targets
             last = replace(last, fallbacks=last.fallbacks + step.targets, fallback_for=fallen if is_of_one else None)
+            last = replace(last, marks=(*last.marks, *as_fallback(step.marks)))
             continue
         if kind == "chosen" and draft.condition:
             step = replace(
@@ -100,6 +102,7 @@ def _step(draft: Draft, speaker: Speaker) -> Step:
         amounts=manner.sure_amounts,
         things={kind: tuple(dict.fromkeys(names)) for kind, names in manner.things.items()},
         span=aim.doubted or span,
+        marks=marks_of(draft),
     )
 
 
@@ -120,4 +123,5 @@ def in_doubt(step: Step, rival: Step | None = None) -> Step:
     names = (name for each in both for name in (*each.targets, *(each.fault.candidates if each.fault else ())))
     is_of_targets = rival is not None and rival.action in (None, step.action)
     fault = Fault("ambiguous_target" if is_of_targets else "conflicting_declaration", tuple(dict.fromkeys(names)))
-    return replace(step, targets=(), fault=fault, span=(step.span[0], max(each.span[1] for each in both)))
+    span = step.span[0], max(each.span[1] for each in both)
+    return replace(step, targets=(), fault=fault, span=span, marks=step.marks + (rival.marks if rival else ()))

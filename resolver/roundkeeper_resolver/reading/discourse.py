@@ -73,7 +73,7 @@ class Discourse:
             clause, Frame(draft.action, [clause.verb or clause.opening]), self._speaker, self._vocabulary
         ).aim()
         names = list(dict.fromkeys([*draft.aim.targets, *aim.targets]))
-        draft.aim = aim if aim.fault else Aim(names)
+        draft.aim = aim if aim.fault else Aim(names, words=[*draft.aim.words, *aim.words])
         draft.clauses.append(clause)
 
     def _is_a_bare_condition(self, clause: Clause) -> bool:
@@ -175,7 +175,7 @@ class Discourse:
         action = frame.action
         aim = Targets(clause, frame, self._speaker, self._vocabulary).aim() if not action or action.target else Aim()
         draft = Draft(action, aim, manner, [clause], is_other=action is None, is_weak=is_weak or frame.is_weak)
-        draft.head = frame.head
+        draft.head, draft.words = frame.head, list(frame.tokens)
         is_reflexive = manner.choices & self._vocabulary.reflexive and not clause.has("giving")
         if action and action.or_oneself and (is_reflexive or (clause.has("own") and clause.has("wound"))):
             is_for_another = aim.pointer or aim.fault or (aim.targets and not all(token.owns for token in clause.names))

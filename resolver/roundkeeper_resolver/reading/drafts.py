@@ -1,6 +1,6 @@
 """A step in the making, and when two of them are one said twice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from roundkeeper_resolver.reading.clauses import Clause
 from roundkeeper_resolver.reading.manner import Manner
@@ -21,6 +21,7 @@ class Draft:
     was_other: bool = False  # a label said what it is, and its object may not be the target: «держу Кота, это помощь»
     condition: Clause | None = None
     head: Token | None = None  # the word that names it
+    words: list[Token] = field(default_factory=list)  # all that do
 
     @property
     def clause(self) -> Clause:
@@ -122,4 +123,5 @@ def merge(draft: Draft, again: Draft) -> None:
         draft.aim = again.aim
     draft.manner |= again.manner
     draft.clauses += again.clauses
+    draft.words += again.words
     draft.is_weak &= again.is_weak

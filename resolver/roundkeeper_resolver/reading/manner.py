@@ -18,6 +18,7 @@ class Manner:
     things: dict[str, list[str]] = field(default_factory=dict)
     # The amounts of a GM's units that were said number first: «2 маны» is spent, and «мана 10» may be what is left.
     spent: frozenset[tuple[str, int]] = frozenset()
+    words: list[Token] = field(default_factory=list, compare=False)  # those that say all this
 
     def __bool__(self) -> bool:
         return bool(self.choices or self.amounts or self.things)
@@ -26,7 +27,8 @@ class Manner:
         things = {
             kind: [*self.things.get(kind, ()), *other.things.get(kind, ())] for kind in self.things | other.things
         }
-        return Manner(self.choices | other.choices, other.amounts | self.amounts, things, self.spent | other.spent)
+        amounts, words = other.amounts | self.amounts, self.words + other.words
+        return Manner(self.choices | other.choices, amounts, things, self.spent | other.spent, words)
 
     @property
     def sure_amounts(self) -> dict[str, int]:
@@ -37,20 +39,22 @@ class Manner:
 
 def manner_of(clause: Clause, vocabulary: Vocabulary, own: Collection[Token] = ()) -> Manner:
     """`own` are the words that name an action: the «реакцию» of «отдаю реакцию» is not how that is paid for."""
-    choices = frozenset(
-        phrase.entry.name
+    chosen = [
+        (phrase.entry.name, [head, *rest])
         for phrase, (head, *rest) in phrases_in(clause, vocabulary)
         if isinstance(phrase.entry, Choice)
         and not head.denied
         and (phrase.entry.name not in vocabulary.loose or is_chosen([head, *rest], clause))
         and not (phrase.entry.further and not phrase.entry.condition and head in own)
-    )
-    manner, tokens = Manner(choices), clause.tokens
+    ]
+    manner = Manner(frozenset(name for name, _ in chosen), words=[token for _, words in chosen for token in words])
+    tokens = clause.tokens
     for place, token in enumerate(tokens):
         for unit in vocabulary.units if token.is_a("unit") else ():
             amount = None if token.words.isdisjoint(unit.words.split()) else _amount(tokens, place, unit)
             if amount and (not unit.loose or _is_paid(token, clause)):
                 manner.amounts[unit.name] = amount
+                manner.words += [token, *(each for each in tokens[max(place - 1, 0) : place + 2] if each.is_a("count"))]
                 if unit.loose and any(each.is_a("count", "all") for each in tokens[max(place - 2, 0) : place]):
                     manner.spent |= {(unit.name, amount)}
         is_anothers = place > 1 and tokens[place - 2].is_a("name") and tokens[place - 1].is_a("with")
@@ -60,10 +64,12 @@ def manner_of(clause: Clause, vocabulary: Vocabulary, own: Collection[Token] = (
         )
         for kind, name in (token.things or ({"weapon": token.lemma} if is_unnamed_weapon else {})).items():
             if not token.denied and not is_anothers:
+                manner.words += [token] if token.things else []
                 names = manner.things.setdefault(kind, [])
                 names.insert(0 if token.is_a("aimed_at") else len(names), name)  # «меняю нож на меч» is about the sword
         if token.tagged("NOUN") and token.is_a("behind") and not (token.things or token.is_a("person", "anywhere")):
             manner.things.setdefault("cover", []).append(token.lemma)
+            manner.words.append(token)
     return manner
 
 

@@ -25,6 +25,7 @@ from roundkeeper_resolver.reading.discourse import Discourse
 from roundkeeper_resolver.reading.drafts import Draft
 from roundkeeper_resolver.reading.firmness import firmest
 from roundkeeper_resolver.reading.frames import is_plain
+from roundkeeper_resolver.reading.marks import with_names
 from roundkeeper_resolver.reading.modality import modalities_of
 from roundkeeper_resolver.reading.parsing import parsed
 from roundkeeper_resolver.reading.references import References
@@ -32,6 +33,7 @@ from roundkeeper_resolver.reading.speech import cries_among, is_own_speech, only
 from roundkeeper_resolver.reading.steps import Reading, Source, Span, Speaker, Step
 from roundkeeper_resolver.reading.stories import marked_clauses, marked_places, parted_by_marks, told_as_done
 from roundkeeper_resolver.reading.vocabulary import Vocabulary
+from roundkeeper_resolver.records.readings import Mark
 
 _SHORTEST_TALK = 3
 
@@ -58,8 +60,11 @@ def read(text: str, speaker: Speaker, vocabulary: Vocabulary, source: Source = "
 
 def _aimed_as_in(story: Reading, step: Step) -> Step:
     """«Лина целится в Орка. [b]Атака[/b]»."""
-    targets = {each.targets for each in story.steps if each.action == step.action and each.targets}
-    return replace(step, targets=targets.pop()) if len(targets) == 1 and not (step.targets or step.fault) else step
+    aimed = [each for each in story.steps if each.action == step.action and each.targets]
+    if len({each.targets for each in aimed}) != 1 or step.targets or step.fault:
+        return step
+    names = (mark for mark in aimed[0].marks if mark.role == "target")
+    return replace(step, targets=aimed[0].targets, marks=(*step.marks, *names))
 
 
 def _with_a_cry(story: Reading, cries: Sequence[Step], vocabulary: Vocabulary) -> Reading:
@@ -69,7 +74,7 @@ def _with_a_cry(story: Reading, cries: Sequence[Step], vocabulary: Vocabulary) -
     outranked = vocabulary.actions[cries[0].action or ""].outranks
     if any(step.action not in outranked for step in story.steps):
         return story
-    steps = [replace(step, action=cries[0].action) for step in story.steps]
+    steps = [replace(step, action=cries[0].action, marks=step.marks + cries[0].marks) for step in story.steps]
     return replace(story, steps=tuple(steps or cries), tentative=False)
 
 
@@ -110,12 +115,18 @@ def _read(
     if steps and (said.is_retracted or _is_undecided(clauses, drafts)):
         steps[-1] = in_doubt(steps[-1])
     return Reading(
-        steps=tuple(replace(step, span=plain.source_span(*step.span)) for step in steps),
+        steps=tuple(_placed(step, with_names(step, clauses, speaker), plain) for step in steps),
         talk=tuple(plain.source_span(*span) for span in _talk(clauses, drafts, steps) if not is_story),
         to_the_gm=any(is_for_the_gm(clause, is_story=is_story) for clause in clauses),
         adds=bool(clauses) and (clauses[0].opens_with("too", "again") or "+" in clauses[0].tokens[0].gap),
         tentative=bool(steps) and is_tentative,
     )
+
+
+def _placed(step: Step, marks: Sequence[Mark], plain: bbcode.Plain) -> Step:
+    """With its places in the BBCode."""
+    placed = tuple(Mark(role, *plain.source_span(start, end)) for role, start, end in marks)
+    return replace(step, span=plain.source_span(*step.span), marks=placed)
 
 
 def _only_name(clauses: Sequence[Clause], source: Source) -> list[Step]:

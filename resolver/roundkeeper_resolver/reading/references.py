@@ -9,6 +9,7 @@ from roundkeeper_resolver.reading.modality import Modality
 from roundkeeper_resolver.reading.steps import OTHER, Fault, Speaker, Step
 from roundkeeper_resolver.reading.targets import Aim, suits
 from roundkeeper_resolver.reading.tokens import Token
+from roundkeeper_resolver.records.readings import Mark
 from roundkeeper_resolver.russian.morphology import known_analyses
 from roundkeeper_resolver.russian.names import gender_of
 
@@ -37,11 +38,11 @@ class References:
             if draft.needs_target and not suits(draft.aim.targets, draft.action, self._speaker) and draft.was_other:
                 draft.aim = Aim()
             if draft.aim.fault and draft.aim.fault.wish:
-                draft.aim = self._allowed(draft.aim.fault, draft.clause)
+                draft.aim = replace(self._allowed(draft.aim.fault, draft.clause), words=draft.aim.words)
             elif not draft.aim and self._is_open(draft):
                 continue
             elif model := self._model(draft.clause):
-                draft.aim = Aim(self._only_targets(draft, self._speaker.steps_of(model)))
+                draft.aim = Aim(self._only_targets(draft, self._speaker.steps_of(model)), words=draft.aim.words)
             elif not draft.aim and (draft.aim.pointer or (draft.action and draft.action.needs_target)):
                 found = self._nearby(draft, drafts[:place], drafts[place + 1 : place + 2])
                 found = [] if self._is_story and self._may_be_another(found, draft) else found
@@ -89,7 +90,8 @@ class References:
             return steps
         model = self._model(clause)
         again = self._speaker.steps_of(model) if model else self._speaker.last_round
-        again = [replace(step, span=clause.span) for step in again if not self._is_of_another_time(clause, model)]
+        again = [] if self._is_of_another_time(clause, model) else again
+        again = [replace(step, span=clause.span, marks=(Mark("action", *clause.span),)) for step in again]
         unknown = [Step(None, fault=Fault("missing_target"), span=clause.span)]
         if done := {step.action for step in steps} - {None, OTHER}:
             if not clause.has("same_turn", "all") or (clause.has("like") and not clause.has("all")):

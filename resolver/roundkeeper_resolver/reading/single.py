@@ -48,4 +48,5 @@ def _faulty(code: FaultCode, steps: Sequence[Step]) -> Step:
         for name in (*step.targets, *((*step.fault.beside, *step.fault.candidates) if step.fault else ()))
     )
     span = min(step.span[0] for step in steps), max(step.span[1] for step in steps)
-    return replace(steps[0], targets=(), fault=Fault(code, tuple(dict.fromkeys(names))), conditional=False, span=span)
+    fault, marks = Fault(code, tuple(dict.fromkeys(names))), tuple(mark for step in steps for mark in step.marks)
+    return replace(steps[0], targets=(), fault=fault, conditional=False, span=span, marks=marks)

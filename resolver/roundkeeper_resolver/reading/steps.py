@@ -6,6 +6,7 @@ from typing import Literal
 
 from roundkeeper_resolver.names.roster import Roster
 from roundkeeper_resolver.records.fighters import Fighter
+from roundkeeper_resolver.records.readings import Mark
 
 Span = tuple[int, int]
 FaultCode = Literal[
@@ -51,6 +52,7 @@ class Step:
     amounts: Mapping[str, int] = field(default_factory=dict)  # by the vocabulary's units
     things: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind: the scene's name, or the word used
     span: Span = field(default=(0, 0), compare=False)
+    marks: tuple[Mark, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ class Aim:
     pointer: Token | None = None  # «его», «того же»: the rest of the text must tell who that is
     doubted: Span | None = None  # the word that the fault is about
     at_a_thing: bool = False  # «рублю канат»
+    words: list[Token] = field(default_factory=list)  # those that were taken for its targets
 
     def __bool__(self) -> bool:
         return bool(self.targets or self.fault)
@@ -49,7 +50,8 @@ class Targets:
         self._links = vocabulary.links(frame.action) | bound
 
     def aim(self) -> Aim:
-        people, aim = self._people(), Aim()
+        people = self._people()
+        aim = Aim(words=people)
         for token in people:
             self._add(aim, token)
             aim.doubted = aim.doubted or ((token.start, token.end) if aim.fault else None)

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from roundkeeper_resolver.records.base import Record
 from roundkeeper_resolver.records.fighters import Case, Gender
+from roundkeeper_resolver.records.readings import ReadStep
 from roundkeeper_resolver.records.rounds import Declaration, Order
 from roundkeeper_resolver.records.rulings import Ruling
 
@@ -80,5 +81,10 @@ class Outcome(Record):
     says_more: list[str] = []  # posts whose master message holds more than a declaration
     to_the_gm: list[str] = []  # those of them that ask something, address the GM, or say that they are not final
     must_settle: list[str] = []  # ids of findings that need a ruling before the round can be approved, even by force
+    steps: list[ReadStep] = []
     public: PublicView
     waiting: WaitingView
+
+    def as_played(self) -> str:
+        """As JSON, less the places of the words that were read, which a mended typo shifts."""
+        return self.model_dump_json(exclude={"steps"})

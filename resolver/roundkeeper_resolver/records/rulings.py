@@ -32,6 +32,7 @@ class Declare(TurnRuling):
     action: str | None = None
     target: Name | None = None
     step: int | None = Field(default=None, ge=1)  # only this step or attack of the turn, from 1
+    instead_of: Name | None = Field(default=None, exclude_if=not_)  # of the step's several targets; the others stay
 
 
 class Accept(TurnRuling):

@@ -114,7 +114,7 @@ class Lineup(Generic[F, Op]):
         if not (names := self._names_since(self._numbers[ruling.id or ""])):
             return ruling
         new = {folded(old): name for old, name in names.items()}
-        named = {field: folded(getattr(ruling, field, None) or "") for field in ("actor", "target")}
+        named = {field: folded(getattr(ruling, field, None) or "") for field in ("actor", "target", "instead_of")}
         update: dict[str, Any] = {field: new[old] for field, old in named.items() if old in new}
         if isinstance(ruling, Change | Enter):
             update["fields"] = ruling.fields | references_in(ruling.fields, self._ruleset.fighter, names)

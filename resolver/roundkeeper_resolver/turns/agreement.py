@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from roundkeeper_resolver.reading.steps import MOST_STEPS, OTHER, Fault
+from roundkeeper_resolver.records.readings import recast
 from roundkeeper_resolver.turns.rules import TurnRules
 from roundkeeper_resolver.turns.turn import NO_TARGET, Declared, PostedRoll, Said
 
@@ -130,7 +131,8 @@ def _agreed(message: Declared, comment: Declared) -> Declared:
     naming = None if differ else _naming(message, comment)
     if naming is None:
         return _in_conflict(message, comment)
-    return replace(naming, action=message.action or comment.action, fallbacks=message.fallbacks or comment.fallbacks)
+    action, fallbacks = message.action or comment.action, message.fallbacks or comment.fallbacks
+    return replace(naming, action=action, fallbacks=fallbacks, quotes=message.quotes + comment.quotes)
 
 
 def _naming(message: Declared, comment: Declared) -> Declared | None:
@@ -173,12 +175,14 @@ def _take_choices(says: Declared, steps: list[Declared], rules: Rules) -> None:
     """«Бью Глеба» in the message, and «трачу волю» on the roll."""
     for index, step in enumerate(steps):
         if _same_deed(says, step, rules) and says.targets in ((), step.targets):
-            steps[index] = replace(step, choices=step.choices | says.choices, amounts={**says.amounts, **step.amounts})
+            choices, amounts = step.choices | says.choices, {**says.amounts, **step.amounts}
+            steps[index] = replace(step, choices=choices, amounts=amounts, quotes=step.quotes + says.quotes)
             return
 
 
 def _aimed(step: Declared, offer: Declared) -> Declared:
-    return replace(step, targets=offer.targets, fallbacks=step.fallbacks or offer.fallbacks, fault=None)
+    quotes = (*recast(step.quotes, ("unclear",), "replaced"), *offer.quotes)
+    return replace(step, targets=offer.targets, fallbacks=step.fallbacks or offer.fallbacks, fault=None, quotes=quotes)
 
 
 def _in_conflict(step: Declared, comment: Declared) -> Declared:
@@ -186,4 +190,5 @@ def _in_conflict(step: Declared, comment: Declared) -> Declared:
     words = " / ".join(dict.fromkeys((step.source.words, comment.source.words)))
     source = replace(step.source, words=words, text=f"{step.source.text} / {comment.source.text}")
     fault = Fault("conflicting_declaration", names)
-    return replace(step, action=step.action or comment.action, fault=fault, source=source)
+    quotes = step.quotes + comment.quotes
+    return replace(step, action=step.action or comment.action, fault=fault, source=source, quotes=quotes)

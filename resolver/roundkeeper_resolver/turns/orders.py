@@ -8,6 +8,7 @@ from functools import cached_property
 from roundkeeper_resolver.bbcode import own_words
 from roundkeeper_resolver.reading.steps import OTHER, Fault
 from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.readings import Mark, Quote
 from roundkeeper_resolver.turns.agreement import following, with_comments
 from roundkeeper_resolver.turns.groups import is_group, number_in
 from roundkeeper_resolver.turns.locked import declare
@@ -63,12 +64,13 @@ class Orders:
         if (text, group[0]) not in self._split:
             self._split[text, group[0]] = self._splitter(text, group).passages()
         passage = self._split[text, group[0]].get(name)
-        return self.texts.passage(passage, name) if passage else Said()
+        return self.texts.passage(passage, name, text) if passage else Said()
 
     def unread(self, text: str, name: str) -> Said:
         """An order with no steps is a question for the GM, unless it may be meant for others of the group."""
         fault = None if OTHER in self.rules.for_the_gm else Fault("unknown_action")
-        step = Declared(OTHER, fault=fault, gist=text, source=Source(text, text=text))
+        quote = Quote((Mark("unclear", 0, len(text)),), text=text)
+        step = Declared(OTHER, fault=fault, gist=text, source=Source(text, text=text), quotes=(quote,))
         return Said() if len(self._group_of(name)) > 1 else Said((step,))
 
     def takes_orders(self, name: str) -> bool:
@@ -123,7 +125,7 @@ class Orders:
         splitter = self._splitter("" if in_story else post.master_message, owners)
         passages = splitter.passages()
         readings = {
-            name: self.texts.passage(passage, name, post.id, "master_message")
+            name: self.texts.passage(passage, name, post.master_message, post.id)
             for name, passage in passages.items()
             if self.takes_orders(name)
         }

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from roundkeeper_resolver.reading.steps import MOST_STEPS, OTHER
 from roundkeeper_resolver.records.posts import Post, Roll
+from roundkeeper_resolver.records.readings import Quote
 from roundkeeper_resolver.turns.agreement import agreed, following, is_covered, with_comments
 from roundkeeper_resolver.turns.history import Revision, timeline
 from roundkeeper_resolver.turns.locked import ExtraSteps, declare, rolled_for
@@ -38,6 +39,7 @@ class _TurnBuilder:
         self._standing = Said()  # what they come to
         self._stood: list[Declared] = []  # every aimed step that has stood
         self._comments: list[PostedRoll] = []  # on the rolls since the last declaration
+        self._reworded: dict[Quote, Quote] = {}  # where an edit that changed no meaning has put the words
 
     def take(self, revision: Revision) -> None:
         turn, rules = self._turn, self._rules
@@ -63,7 +65,17 @@ class _TurnBuilder:
             declare(self._turn, 1, replace(self._standing, steps=steps), self._rules)
             earlier = (step for step in self._stood[::-1] if steps and step.target != steps[0].target)
             self._turn.part().replaced = next(earlier, None)
+        for part in self._turn.parts.values() if self._reworded else ():
+            part.steps = tuple(replace(step, quotes=tuple(map(self._as_now, step.quotes))) for step in part.steps)
         return self._turn
+
+    def _as_now(self, quote: Quote) -> Quote:
+        return self._reworded.get(quote, quote)
+
+    def _note_rewording(self, old: Said, new: Said) -> None:
+        pairs = zip((*old.steps, *old.planned), (*new.steps, *new.planned), strict=True)
+        moved = {was.quotes[0]: now.quotes[0] for was, now in pairs}
+        self._reworded = {first: moved.get(last, last) for first, last in self._reworded.items()} | moved
 
     def _rolls(self, revision: Revision, rolls: Sequence[tuple[int, Roll]]) -> list[PostedRoll]:
         post, actor = revision.post, self._turn.actor
@@ -86,6 +98,8 @@ class _TurnBuilder:
             turn.says_more += [post.id] if said.talks else []
             turn.to_the_gm += [post.id] if said.to_the_gm else []
         same = self._last_said.get(post.id, Said()) == said
+        if same and said:
+            self._note_rewording(self._last_said[post.id], said)
         self._last_said[post.id] = said
         if same and not turn.locked and not version.master_message and post.id in self._drafts:
             self._drafts[post.id] = said  # so that its spans point into the story as it is now

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from roundkeeper_resolver.reading.steps import OTHER
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.readings import recast
 from roundkeeper_resolver.records.rulings import Accept, Declare, Draw, Enter, Ruling, Void, Withdraw
 from roundkeeper_resolver.turns.agreement import Rules, Steps
 from roundkeeper_resolver.turns.orders import Orders
@@ -72,7 +73,12 @@ def _declare_one(turn: Turn, ruling: Declare, orders: Orders) -> None:
         raise BadInputError("invalid.unread_declare", place="rulings", actor=turn.actor, text=ruling.text)
     old = turn.part(number).first or Declared(None)
     action = ruling.action or (new and new.action) or (old.action if old.action in rules.aimed else rules.default)
-    if ruling.target:
+    if ruling.target and action == (old.action or rules.default) and not ruling.text:
+        kept = Declared(
+            action, old.targets, choices=old.choices - rules.wording, amounts=old.amounts, quotes=old.quotes
+        )
+        new = _aimed(kept, ruling.target, ruling.instead_of)
+    elif ruling.target:
         new = Declared(action, (ruling.target,))
     elif not (new and new.names_someone):
         new = old if action == (old.action or rules.default) else new or Declared(action)
@@ -102,9 +108,17 @@ def _new_steps(old: Declared | None, ruling: Declare, orders: Orders) -> Steps:
     if ruling.text:
         return (orders.read(ruling.text, ruling.actor) or orders.unread(ruling.text, ruling.actor)).steps
     step = replace(old, fault=None, voided=False, entered=()) if old else Declared(None)
-    action, targets = ruling.action or step.action, (ruling.target,) if ruling.target else step.targets
-    step = replace(step, action=action or orders.rules.default, targets=targets, conditional=False)
+    step = _aimed(step, ruling.target, ruling.instead_of) if ruling.target else step
+    step = replace(step, action=ruling.action or step.action or orders.rules.default, conditional=False)
     return (_checked(step, orders.rules),)
+
+
+def _aimed(step: Declared, target: str, instead_of: str | None) -> Declared:
+    step = replace(step, rolled_for=step.rolled_for or step.targets)
+    if instead_of in step.targets and len(step.targets) > 1:
+        targets = dict.fromkeys(target if name == instead_of else name for name in step.targets)
+        return replace(step, targets=tuple(targets))
+    return replace(step, targets=(target,), quotes=recast(step.quotes, ("target", "unclear"), "replaced"))
 
 
 def _checked(step: Declared, rules: Rules) -> Declared:

@@ -10,6 +10,7 @@ from roundkeeper_resolver.names.roster import Roster
 from roundkeeper_resolver.names.words import split_words
 from roundkeeper_resolver.reading.steps import MOST_STEPS, OTHER, Reading, Speaker, Step
 from roundkeeper_resolver.records.posts import Post, Roll, Version
+from roundkeeper_resolver.records.readings import Mark, Quote
 from roundkeeper_resolver.turns.rules import TextKind, TurnRules
 from roundkeeper_resolver.turns.turn import NO_TARGET, Declared, PostedRoll, Said, Source
 
@@ -59,7 +60,7 @@ class Texts:
         for place, step in enumerate(reading.steps[: MOST_STEPS + 1]):
             words = _one_line(text[slice(*step.span)]) or whole
             source = Source(words, step.span if field else None, post, field, whole or words)
-            declared = self._declared(step, source, actor)
+            declared = self._declared(step, source, Quote(step.marks, post, field, "" if field else text), actor)
             (planned if self.rules.is_extra(step, place) else steps).append(declared)
         outright = not steps and bool(planned) and not planned[0].conditional
         if outright:
@@ -67,10 +68,17 @@ class Texts:
         talks = bool(reading.talk) or reading.to_the_gm or not reading.steps
         return Said(tuple(steps), tuple(planned), outright, reading.adds, reading.tentative, talks, reading.to_the_gm)
 
-    def passage(self, passage: Passage, actor: str, post: str | None = None, field: str | None = None) -> Said:
+    def passage(self, passage: Passage, actor: str, source: str, post: str | None = None) -> Said:
+        """`source` is the BBCode that it was cut from: the master message of `post`, or an order with no post."""
+        field = "master_message" if post else None
+
+        def in_source(start: int, end: int) -> tuple[int, int]:
+            return passage.whole.source_span(passage.offset + start, passage.offset + end)
+
         def placed(step: Declared) -> Declared:
-            span = passage.whole.source_span(*(passage.offset + edge for edge in step.span)) if field else None
-            return replace(step, source=replace(step.source, span=span))
+            marks = tuple(Mark(role, *in_source(start, end)) for role, start, end in step.marks)
+            span, quote = in_source(*step.span) if field else None, Quote(marks, post, field, "" if field else source)
+            return replace(step, source=replace(step.source, span=span), quotes=(quote,))
 
         said = self.said(passage.text, actor, post, field)
         return replace(said, steps=tuple(map(placed, said.steps)), planned=tuple(map(placed, said.planned)))
@@ -137,7 +145,7 @@ class Texts:
                 steps.setdefault(each.actor, []).append(step)
         return steps
 
-    def _declared(self, step: Step, source: Source, actor: str) -> Declared:
+    def _declared(self, step: Step, source: Source, quote: Quote, actor: str) -> Declared:
         if step.fault and step.fault.wish:
             step = self._with_wish(step, actor)
         if step.action in self.rules.for_the_gm and step.fault and step.fault.code == "unknown_action":
@@ -145,7 +153,8 @@ class Texts:
         if not (step.targets or step.fault) and (step.action or self.rules.default) in self.rules.aimed:
             step = replace(step, fault=NO_TARGET)
         gist = " ".join(word.key for word in split_words(source.words)) if step.action in self.rules.for_the_gm else ""
-        return Declared(**{name: getattr(step, name) for name in _STEP_FIELDS}, gist=gist, source=source)
+        read = {name: getattr(step, name) for name in _STEP_FIELDS}
+        return Declared(**read, gist=gist, source=source, quotes=(quote,))
 
     def _with_wish(self, step: Step, actor: str) -> Step:
         """«Любого» and «ближайшего» are taken at their word only if the option `any_target` says so."""

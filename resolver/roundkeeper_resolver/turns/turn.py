@@ -6,6 +6,7 @@ from typing import Literal
 from roundkeeper_resolver.dice import Dice, parse_dice
 from roundkeeper_resolver.reading.steps import Fault, Step
 from roundkeeper_resolver.records.posts import Post, Roll
+from roundkeeper_resolver.records.readings import Quote
 from roundkeeper_resolver.records.rulings import Enter
 from roundkeeper_resolver.turns.rolls import natural_faces
 
@@ -31,6 +32,9 @@ class Declared(Step):
     source: Source = field(default=Source(), compare=False)
     voided: bool = field(default=False, compare=False)
     entered: tuple[Enter, ...] = field(default=(), compare=False)
+    quotes: tuple[Quote, ...] = field(default=(), compare=False, repr=False)
+    # The targets that the player's rolls name, where the GM has aimed it at others.
+    rolled_for: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def target(self) -> str | None:

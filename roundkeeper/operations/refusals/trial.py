@@ -21,8 +21,8 @@ def refused(reason: str, /, **params: Any) -> BadInputError:
 
 
 def is_same(one: Outcome, other: Outcome) -> bool:
-    """Apart from the summary's list of rulings, which names even one that did nothing."""
-    apart = {"public": {"rulings"}}
+    """Apart from the summary's list of rulings, which names even one that did nothing, and from the words read."""
+    apart: dict[str, Any] = {"public": {"rulings"}, "steps": True}
     return one.model_dump(exclude=apart) == other.model_dump(exclude=apart)
 
 

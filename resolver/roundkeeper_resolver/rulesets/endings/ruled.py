@@ -4,6 +4,7 @@ from typing import Any
 
 from roundkeeper_resolver.records.outcomes import Event, Outcome
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.rounds import Declaration
 from roundkeeper_resolver.records.rulings import Finish
 from roundkeeper_resolver.turns.groups import folded
 from roundkeeper_resolver.turns.scene import Scene
@@ -27,14 +28,14 @@ def _with_withdrawals(outcome: Outcome, scene: Scene[Any, Any], by_posts: bool) 
         for row in outcome.public.fighters
         if (name := row["name"]) in ruled and "withdrew" in row
     ]
-    declarations = [
-        each.model_copy(update={"result": ruled[each.actor].how})
-        if each.actor in ruled and each.result == "void"
-        else each
-        for each in outcome.declarations
-    ]
+
+    def as_ended(step: Declaration) -> Declaration:
+        is_withdrawn = step.actor in ruled and step.result == "void"
+        return step.model_copy(update={"result": ruled[step.actor].how}) if is_withdrawn else step
+
+    ended = {"declarations": list(map(as_ended, outcome.declarations)), "steps": list(map(as_ended, outcome.steps))}
     public = outcome.public.model_copy(update={"rulings": [*outcome.public.rulings, *told]})
-    return outcome.model_copy(update={"declarations": declarations, "public": public})
+    return outcome.model_copy(update={**ended, "public": public})
 
 
 def _finished(outcome: Outcome, winner: str | None) -> Outcome:

@@ -9,6 +9,7 @@ from roundkeeper_resolver.dice import Dice, parse_dice
 from roundkeeper_resolver.reading.steps import OTHER, Reading, Speaker, Step
 from roundkeeper_resolver.records.posts import Roll
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.readings import Aim
 from roundkeeper_resolver.records.rulings import Enter
 from roundkeeper_resolver.rulesets.labels import OUTSIDE_THE_TURN, purpose_of
 from roundkeeper_resolver.rulesets.rulebook.book import PASS, Action, Book
@@ -211,6 +212,10 @@ class BookTurns(TurnRules[Any, Any]):
 
 def is_aimed(action: Action) -> bool:
     return action.target not in (None, "self") and action.targets != "all"
+
+
+def aim_of(action: Action) -> Aim | None:
+    return action.target if action.target != "self" and is_aimed(action) else None
 
 
 def fits(roll: PostedRoll, dice: Dice) -> bool:

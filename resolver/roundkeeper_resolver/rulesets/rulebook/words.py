@@ -9,6 +9,7 @@ from roundkeeper_resolver.reading.reader import read
 from roundkeeper_resolver.reading.single import one_action
 from roundkeeper_resolver.reading.steps import OTHER, Reading, Source, Speaker, Step
 from roundkeeper_resolver.reading.vocabulary import Vocabulary
+from roundkeeper_resolver.records.readings import Mark
 from roundkeeper_resolver.rulesets.rulebook.book import MOST_TARGETS, PASS, Action, Book, Vocable
 from roundkeeper_resolver.rulesets.rulebook.fitting import (
     PARTS,
@@ -131,13 +132,18 @@ def _declares(reading: Reading) -> bool:
 
 
 def _anything(text: str, speaker: Speaker, reading: Reading) -> Reading:
-    words = own_words(text).text
-    if not any(letter.isalnum() for letter in words):
+    words = own_words(text)
+    if not any(letter.isalnum() for letter in words.text):
         return reading
-    named = dict.fromkeys(mention.name for mention in speaker.roster.mentions(words))
-    targets = tuple(name for name in named if name and name != speaker.fighter.name)
+    named = [each for each in speaker.roster.mentions(words.text) if each.name != speaker.fighter.name]
+    targets = tuple(dict.fromkeys(each.name for each in named if each.name))
+    marks = (
+        *(Mark("action", start, start + len(run)) for start, run in words.runs(0, len(words.text)) if run.strip()),
+        *(Mark("target", *words.source_span(*each.span)) for each in named if each.name),
+    )
     only_asks = reading.to_the_gm and not reading.steps
-    return Reading((Step(OTHER, targets, span=(0, len(text))),), to_the_gm=reading.to_the_gm, tentative=only_asks)
+    step = Step(OTHER, targets, span=(0, len(text)), marks=marks)
+    return Reading((step,), to_the_gm=reading.to_the_gm, tentative=only_asks)
 
 
 def _with_extras(book: Book, steps: list[Step]) -> list[Step]:

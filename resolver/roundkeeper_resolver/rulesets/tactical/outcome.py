@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from roundkeeper_resolver.records.outcomes import Event, Finding, Outcome, PublicView, WaitingView
+from roundkeeper_resolver.records.readings import ReadStep
 from roundkeeper_resolver.records.rounds import Declaration, Order
 from roundkeeper_resolver.records.rulings import Announce, Leave
 from roundkeeper_resolver.rulesets.findings import flag
@@ -17,6 +18,7 @@ from roundkeeper_resolver.rulesets.tactical.story import story_of
 from roundkeeper_resolver.rulesets.tactical.turns import TacticalScene, TacticalTurns
 from roundkeeper_resolver.rulesets.views import name_forms
 from roundkeeper_resolver.turns.orders import Orders
+from roundkeeper_resolver.turns.quotes import read_step
 from roundkeeper_resolver.turns.table import Table
 from roundkeeper_resolver.turns.turn import Turn
 
@@ -66,6 +68,7 @@ def outcome_of(
         says_more=list(dict.fromkeys([*table.orders.unread_posts, *(p for t in turns.values() for p in t.says_more)])),
         to_the_gm=[post for turn in turns.values() for post in turn.to_the_gm],
         must_settle=[owed[name].id for name in debts if _owes_an_answer(fighters[name])],
+        steps=list(_read_steps(declarations, battle, turns, rules)),
         public=PublicView(
             round=scene.file.round,
             names=name_forms([*audience.visible.values(), *departed]),
@@ -111,6 +114,16 @@ def _declarations(fighter: Combatant, turn: Turn) -> Iterator[Declaration]:
             amounts=dict(step.amounts),
             things={kind: list(names) for kind, names in step.things.items()},
         )
+
+
+def _read_steps(
+    declarations: Sequence[Declaration], battle: Battle, turns: Mapping[str, Turn], rules: TacticalTurns
+) -> Iterator[ReadStep]:
+    acts = (act for fighter in battle.fighters.values() for act in fighter.acts)
+    for one, act in zip(declarations, acts, strict=True):
+        step = turns[one.actor].part().steps[act.number - 1]
+        played = {"actor": one.actor, "action": one.action, "accepted": one.accepted, "result": one.result}
+        yield read_step(step, **played, number=act.number, aim=rules.aim_of(act.step), reach=act.reach)
 
 
 def _rejected(findings: Sequence[Finding], audience: Audience) -> Iterator[Event]:

@@ -78,6 +78,7 @@ class Step:
     source: Source = field(default=Source(), compare=False, repr=False)
     voided: bool = field(default=False, compare=False, repr=False)
     entered: tuple[Enter, ...] = field(default=(), compare=False, repr=False)
+    rolled_for: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
 def step_of(step: Declared) -> Step:
@@ -110,6 +111,7 @@ def step_of(step: Declared) -> Step:
         source=step.source,
         voided=step.voided,
         entered=step.entered,
+        rolled_for=step.rolled_for,
     )
 
 

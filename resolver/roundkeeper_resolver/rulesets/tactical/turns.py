@@ -9,6 +9,7 @@ from roundkeeper_resolver.names.roster import Roster
 from roundkeeper_resolver.reading.steps import OTHER, Reading, Speaker
 from roundkeeper_resolver.records.posts import Roll
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.readings import Aim
 from roundkeeper_resolver.records.rulings import Enter
 from roundkeeper_resolver.rulesets.labels import OUTSIDE_THE_TURN, purpose_of
 from roundkeeper_resolver.rulesets.tactical.rolls.die import has_sides
@@ -41,6 +42,13 @@ class TacticalTurns(TurnRules[TacticalFighter, TacticalOptions]):
 
     def is_hostile(self, action: str) -> bool:
         return action in HOSTILE or action in self.scene.options.added_attacks
+
+    def aim_of(self, step: Step) -> Aim | None:
+        if step.action in HOSTILE:
+            return "enemy"
+        if step.action == "coordinate":
+            return "ally"
+        return "anyone" if step.action in self.aimed or (step.targets and step.action not in FOR_THE_GM) else None
 
     def read(self, text: str, speaker: Speaker, kind: TextKind) -> Reading:
         return read_turn(text, speaker, source=kind)

@@ -8,6 +8,7 @@ from roundkeeper_resolver.reading.reader import read
 from roundkeeper_resolver.reading.steps import ALL, MOST_STEPS, OTHER, Fault, Reading, Source, Speaker, Step
 from roundkeeper_resolver.reading.tokens import relation
 from roundkeeper_resolver.reading.vocabulary import Vocabulary
+from roundkeeper_resolver.records.readings import Mark
 
 _ATTACKS = ("attack", "burst", "volley")
 _COVERS = ("cover", "take_cover")
@@ -59,7 +60,8 @@ def _played(step: Step, turn: Sequence[Step], speaker: Speaker) -> list[Step]:
 
 
 def _for_the_gm(step: Step) -> Step:
-    return Step(OTHER, fault=Fault("unknown_action"), span=step.span)
+    marks = (Mark("unclear", *step.span), *(mark._replace(role="unclear") for mark in step.marks))
+    return Step(OTHER, fault=Fault("unknown_action"), span=step.span, marks=marks)
 
 
 def _attacks(step: Step, turn: Sequence[Step], speaker: Speaker) -> list[Step]:
@@ -71,7 +73,8 @@ def _attacks(step: Step, turn: Sequence[Step], speaker: Speaker) -> list[Step]:
     weapons = () if "both_hands" in choices else tuple(own) or step.things.get("weapon", ())
     step, times = replace(step, choices=choices, things={"weapon": weapons}, amounts={}), step.amounts.get("times", 1)
     is_moving = any(other.action in ("move", "sprint") for other in turn)
-    moves = [Step("move", step.targets[:1], span=step.span)] if "charging" in choices and not is_moving else []
+    move = Step("move", step.targets[:1], span=step.span, marks=step.marks)
+    moves = [move] if "charging" in choices and not is_moving else []
     if ("singly" in choices and step.targets) or times == len(step.targets) > 1:
         return [replace(step, targets=(target,)) for target in step.targets]
     # «Два выстрела: один в Орка, другой в Гоблина» is two attacks, and not three.
@@ -86,7 +89,8 @@ def _attacks(step: Step, turn: Sequence[Step], speaker: Speaker) -> list[Step]:
 def _paid_in_reactions(step: Step) -> Step:
     count = step.amounts.get("reaction") or step.amounts.get("times") or (ALL if "all_reactions" in step.choices else 1)
     targets = step.targets if step.action == "soften" else ()
-    return Step(step.action, targets, amounts={"reaction": count} if count != 1 else {}, span=step.span)
+    amounts = {"reaction": count} if count != 1 else {}
+    return Step(step.action, targets, amounts=amounts, span=step.span, marks=step.marks)
 
 
 def _movement(step: Step, turn: Sequence[Step]) -> Step:

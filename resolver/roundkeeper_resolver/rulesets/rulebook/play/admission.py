@@ -9,6 +9,7 @@ from roundkeeper_resolver.rulesets.rulebook.book import PASS
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Scope
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import number
 from roundkeeper_resolver.rulesets.rulebook.play import strict
+from roundkeeper_resolver.rulesets.rulebook.play.dropped import without_dropped
 from roundkeeper_resolver.rulesets.rulebook.play.faults import Inspector
 from roundkeeper_resolver.rulesets.rulebook.play.moves import Move
 from roundkeeper_resolver.rulesets.rulebook.play.round import Round
@@ -25,6 +26,8 @@ class Admission:
     def admitted(self, moves: Sequence[Move]) -> list[Move]:
         """Those of one turn whose words stand. A standing fighter with none is awaited."""
         fighter, report = self._scene.fighters[moves[0].actor], moves[0].report
+        supply = self._game.supplies[fighter.name]
+        supply.own = without_dropped(supply.own, moves)
         moves = list(self._within_the_turn([with_stand_in(move, self._state) for move in moves]))
         if not fighter.out and not (moves[0].voided or (moves[0].settled and moves[0].step is None)):
             report.findings += self._inspector.afterthoughts(replace(moves[0], number=1))
@@ -53,7 +56,8 @@ class Admission:
                 yield move
             elif move.action.takes > max(left, 0):
                 move.reject(self._inspector.found("too_many_actions", move, [Void(**move.ruling)], allowed=allowed))
-                yield replace(move, step=replace(move.said, voided=True), report=replace(move.report, declarations=[]))
+                untold = replace(move.report, declarations=[], moves=[])
+                yield replace(move, step=replace(move.said, voided=True), report=untold)
             else:
                 left -= move.action.takes
                 yield move

@@ -82,4 +82,5 @@ def _await(move: Move, earning: Move, inspector: Inspector, *, draws: bool) -> N
             needed=dice and str(dice),
         )
     )
+    move.report.awaited_extra = move.number
     move.report.owes_extra = not (rules.scene.fighters[move.actor].absent or rules.is_npc(move.actor))

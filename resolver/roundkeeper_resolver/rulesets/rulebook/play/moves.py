@@ -18,6 +18,8 @@ class Report:
 
     actor: str
     declarations: list[Declaration] = field(default_factory=list)
+    moves: list[tuple["Move", Declaration]] = field(default_factory=list)  # each of those, with what was declared
+    awaited_extra: int | None = None  # the number of a move that is earned and not made yet
     findings: list[Finding] = field(default_factory=list)
     rejected: list[Event] = field(default_factory=list)  # for the summary
     debts: list[Debt] = field(default_factory=list)
@@ -29,6 +31,7 @@ class Report:
     def start_over(self) -> None:
         """Forgets all that was wrong with the turn, since a post has come to mend it."""
         self.declarations = [each for each in self.declarations if each.accepted]
+        self.moves, self.awaited_extra = [each for each in self.moves if each[1].accepted], None
         self.findings, self.rejected, self.debts, self.undeclared, self.owes_extra = [], [], [], False, False
 
 
@@ -109,6 +112,7 @@ class Move:
                 **more,
             )
         )
+        self.report.moves.append((self, self.report.declarations[-1]))
 
     def reject(self, fault: Finding) -> None:
         self.declare(accepted=False)

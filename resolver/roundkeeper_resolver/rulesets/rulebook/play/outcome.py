@@ -9,6 +9,7 @@ from roundkeeper_resolver.rulesets.findings import flag
 from roundkeeper_resolver.rulesets.rulebook.debts import Debt
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending, sides_by_result
 from roundkeeper_resolver.rulesets.rulebook.play.public import public_view
+from roundkeeper_resolver.rulesets.rulebook.play.read_steps import read_steps
 from roundkeeper_resolver.rulesets.rulebook.play.round import Round
 from roundkeeper_resolver.turns.rolls import roll_line
 
@@ -45,6 +46,7 @@ def outcome_of(game: Round) -> Outcome:
             dict.fromkeys(says_more if game.book.npcs else says_more[len(game.table.orders.unread_posts) :])
         ),
         to_the_gm=[*to_the_gm, *game.for_the_gm],
+        steps=[step for report in reports for step in read_steps(report)],
         public=public,
         waiting=WaitingView(
             round=scene.file.round,

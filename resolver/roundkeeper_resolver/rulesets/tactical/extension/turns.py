@@ -8,10 +8,12 @@ from roundkeeper_resolver.names.words import split_words
 from roundkeeper_resolver.reading.steps import Reading, Speaker
 from roundkeeper_resolver.reading.vocabulary import Vocabulary
 from roundkeeper_resolver.records.posts import Roll
+from roundkeeper_resolver.records.readings import Aim
 from roundkeeper_resolver.rulesets.labels import OUTSIDE_THE_TURN, purpose_of
 from roundkeeper_resolver.rulesets.rulebook.book import Book
-from roundkeeper_resolver.rulesets.rulebook.turns import BookTurns
+from roundkeeper_resolver.rulesets.rulebook.turns import BookTurns, aim_of
 from roundkeeper_resolver.rulesets.tactical.extension.words import read_turn
+from roundkeeper_resolver.rulesets.tactical.steps import Step
 from roundkeeper_resolver.rulesets.tactical.turns import TacticalScene, TacticalTurns
 from roundkeeper_resolver.turns.rules import TextKind
 from roundkeeper_resolver.turns.turn import Declared, PostedRoll, Said
@@ -53,6 +55,10 @@ class ExtendedTurns(TacticalTurns):
 
     def read(self, text: str, speaker: Speaker, kind: TextKind) -> Reading:
         return read_turn(self.book, self._words, text, speaker, kind)
+
+    def aim_of(self, step: Step) -> Aim | None:
+        added = self.book.action_named.get(step.action)
+        return aim_of(added) if added else super().aim_of(step)
 
     def may_be_hostile(self, action: str) -> bool:
         return super().may_be_hostile(action) or self.of_the_book.may_be_hostile(action)

@@ -83,6 +83,7 @@ class Act:
     issues: list[Issue] = field(default_factory=list)
     checked: tuple[int, int] | None = None  # the die that counted in its check, and the skill
     results: dict[str, str] = field(default_factory=dict)  # of an attack, by target
+    reach: tuple[int, int] | None = None  # the first and the last position that it could get at
 
     @property
     def is_refused_for_the_hidden(self) -> bool:

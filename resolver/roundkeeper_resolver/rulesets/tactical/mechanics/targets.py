@@ -37,6 +37,7 @@ def require_reach(act: Act, targets: list[Combatant], weapon: Weapon | None = No
     """T7: melee needs the same position, and a shot the weapon's range."""
     reach = weapon.range if weapon and weapon.kind == "ranged" else 0
     here = act.actor.now.position
+    act.reach = None if here is None or reach is None else (here - reach, here + reach)
     for target in targets:
         there = target.now.position
         if here is not None and there is not None and reach is not None and abs(there - here) > reach:

@@ -147,7 +147,8 @@ def _named_by(roll: PostedRoll, needs: Sequence[Need]) -> list[Need]:
     """The steps whose target, weapon and manoeuvre agree with all that the comment tells, if it tells any."""
     says, found = roll.said.first and step_of(roll.said.first), list(needs)
     if roll.names:
-        first = [need for need in found if not set(need.step.targets).isdisjoint(roll.names)]
+        first = [need for need in found if not set(need.step.rolled_for or need.step.targets).isdisjoint(roll.names)]
+        first = first or [need for need in found if not set(need.step.targets).isdisjoint(roll.names)]
         found = first or [need for need in found if not set(need.step.fallbacks).isdisjoint(roll.names)]
     if says and says.action != "attack":
         found = [need for need in found if need.step.action == says.action] or (found if roll.names else [])
