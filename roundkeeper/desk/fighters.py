@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from roundkeeper.desk.context import words
-from roundkeeper.desk.posts import roll_text
+from roundkeeper.desk.posts import Part, messages, orders_of
+from roundkeeper.desk.steps import ShownStep, anchor_of, shown_steps, steps_in
 from roundkeeper.rounds.rule_changes import fields_in
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.fighters import id_of
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post
+from roundkeeper_resolver.records.readings import ReadStep
 from roundkeeper_resolver.records.rounds import Declaration
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
@@ -24,35 +26,48 @@ class Figure:
     was: str | None  # as the round began, if it has changed
 
 
+@dataclass(kw_only=True)
+class Deeds:
+    """What a fighter wrote and does, in the whole round or in one turn."""
+
+    anchor: str
+    steps: list[ReadStep] = field(default_factory=list)
+    posts: list[Post] = field(default_factory=list)
+    sums: list[str] = field(default_factory=list)
+
+    @property
+    def shown_steps(self) -> list[ShownStep]:
+        return shown_steps(self.steps)
+
+    @property
+    def messages(self) -> list[list[Part]]:
+        return messages(self.posts, self.steps)
+
+    @property
+    def orders(self) -> list[Part]:
+        return orders_of(self.steps)
+
+
 @dataclass
-class Row:
+class Row(Deeds):
     fighter: Fields
     figures: list[Figure]
     is_awaited: bool
     falls_now: bool
     declarations: list[Declaration] = field(default_factory=list)
-    posts: list[Post] = field(default_factory=list)
-    sums: list[str] = field(default_factory=list)
 
     @property
     def began_standing(self) -> bool:
         return self.falls_now or not self.fighter["out"]
 
-    @property
-    def rolls(self) -> list[str]:
-        return [roll_text(roll) for post in self.posts for roll in post.rolls]
-
 
 @dataclass
-class Turn:
+class Turn(Deeds):
     """One of a fighter's many in a round, where turns go by posts."""
 
     number: int  # among the round's
     actor: str
     post: str | None
-    rolls: list[str]
-    declarations: list[Declaration] = field(default_factory=list)
-    sums: list[str] = field(default_factory=list)
 
 
 def fighter_rows(draft: Draft) -> dict[str, Row]:
@@ -64,7 +79,10 @@ def fighter_rows(draft: Draft) -> dict[str, Row]:
     for fighter in draft.outcome.fighters:
         name = fighter["name"]
         before = began.get(id_of(fighter), fighter)
-        rows[name] = Row(fighter, _figures(before, fighter, usual), name in awaited, fighter["out"] > before["out"])
+        figures, falls = _figures(before, fighter, usual), fighter["out"] > before["out"]
+        rows[name] = Row(fighter, figures, name in awaited, falls, anchor=anchor_of(name))
+    for step in steps_in(draft):
+        rows[step.actor].steps.append(step)
     for declaration in draft.outcome.declarations:
         if declaration.actor in rows:
             rows[declaration.actor].declarations.append(declaration)
@@ -77,21 +95,19 @@ def fighter_rows(draft: Draft) -> dict[str, Row]:
 
 def turns_of(draft: Draft, rows: dict[str, Row]) -> list[Turn]:
     """In the order played. Each takes its sums out of its fighter's row."""
-    rolls = {post.id: list(map(roll_text, post.rolls)) for post in draft.file.posts}
     turns: dict[tuple[str, str | None], Turn] = {}
-    for one in draft.outcome.declarations:
-        turn = Turn(len(turns) + 1, one.actor, one.post, rolls.get(one.post or "", []))
-        turns.setdefault((one.actor, one.post), turn).declarations.append(one)
+    for step in steps_in(draft):
+        turn = Turn(len(turns) + 1, step.actor, step.turn, anchor=anchor_of(step.actor, step.turn))
+        turns.setdefault((step.actor, step.turn), turn).steps.append(step)
+    by_post = {(step.actor, step.post): turn for turn in turns.values() for step in turn.steps} | turns
     for name, row in rows.items():
         latest = None
         for post in row.posts:
-            if (name, post.id) in turns:
-                latest = turns[name, post.id]
-            elif latest:  # it mends that turn
-                latest.rolls = [*latest.rolls, *rolls[post.id]]
+            if latest := by_post.get((name, post.id), latest):  # any other post mends the turn before it
+                latest.posts.append(post)
     for line in draft.result["trace"]:
-        if (key := (line["actor"], line["post"])) in turns and line["actor"] in rows:
-            turns[key].sums.append(line["text"])
+        if (key := (line["actor"], line["post"])) in by_post and line["actor"] in rows:
+            by_post[key].sums.append(line["text"])
             rows[line["actor"]].sums.remove(line["text"])
     return list(turns.values())
 
@@ -113,6 +129,9 @@ def _hand_out_posts(draft: Draft, rows: dict[str, Row]) -> None:
     read: list[Declaration | Finding] = [*draft.outcome.declarations, *draft.outcome.findings]
     for one in read:
         actors[one.post].add(one.actor)
+    for step in draft.outcome.steps:
+        for source in (step.turn, *(quote.post for quote in step.quotes)):
+            actors[source].add(step.actor)
     for post in draft.file.posts:
         for name in actors.get(post.id) or {post.character}:
             if name in rows:

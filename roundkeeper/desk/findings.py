@@ -86,7 +86,9 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
         if remedy
         else worded["message"],
         note=worded["note"],
-        post=shown_post(posts[finding.post], finding) if finding.post and finding.post in posts else None,
+        post=shown_post(posts[finding.post], finding, draft.outcome.steps)
+        if finding.post and finding.post in posts
+        else None,
         remedy=remedy,
         buttons=[Button(_label(fix, finding, voice), fix.model_dump_json()) for fix in fixes],
         has_suggestion=finding.severity == "error" and bool(fixes) and not isinstance(fixes[0], Void | Dismiss),

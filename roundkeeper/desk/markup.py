@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
@@ -22,12 +23,24 @@ _BLOCKS = frozenset({"pre", "ul", "ol", "li", "blockquote", "details", "div"})
 _WRITTEN_NAME = re.compile(r"\[/?([^\]= ]+)")
 
 
+@dataclass(frozen=True)
+class Highlight:
+    """Words that were read as part of a step."""
+
+    start: int
+    end: int
+    role: str
+    label: str  # the step's number, if it needs one
+
+
 def web_address(url: str | None) -> str | None:
     """The address, if a link may lead there."""
     return url if url and re.fullmatch(r"(?i)https?://[^\s\x00-\x1f]+", url) else None
 
 
-def as_html(source: str, marked: Span | None = None, dialect: Dialect | None = None) -> Markup:
+def as_html(
+    source: str, marked: Span | None = None, dialect: Dialect | None = None, read: Sequence[Highlight] = ()
+) -> Markup:
     """As on a forum, a tag that is not closed, or that the `dialect` lacks, stays text."""
     found = list(tokens(source))
     live = _live_tags(source, found, dialect)
@@ -45,13 +58,13 @@ def as_html(source: str, marked: Span | None = None, dialect: Dialect | None = N
         else:
             # A block ends its line by itself.
             start = token.start + (follows_block and source.startswith("\n", token.start))
-            parts += _text(source, start, token.end, marked)
+            parts += _text(source, start, token.end, marked, read)
         follows_block = token in live and (token.tag == "hr" or _ELEMENTS.get(token.tag or "") in _BLOCKS)
     return Markup("".join(parts))
 
 
-def marked_text(text: str, marked: Span | None) -> Markup:
-    return Markup("".join(_text(text, 0, len(text), marked)))
+def marked_text(text: str, marked: Span | None = None, read: Sequence[Highlight] = ()) -> Markup:
+    return Markup("".join(_text(text, 0, len(text), marked, read)))
 
 
 def _live_tags(source: str, found: Sequence[Token], dialect: Dialect | None) -> dict[Token, Token]:
@@ -122,9 +135,21 @@ def _element(token: Token, opening: Token) -> str:
     return f"</{name}>" if token.closes else f"<{name}{attributes}>{caption}"
 
 
-def _text(source: str, start: int, end: int, marked: Span | None) -> Iterator[str]:
+def _text(source: str, start: int, end: int, marked: Span | None, read: Sequence[Highlight]) -> Iterator[str]:
     first, last = (min(max(edge, start), end) for edge in marked or (end, end))
-    yield escape(without_controls(source[start:first]))
+    yield from _highlighted(source, start, first, read)
     if first < last:
-        yield f"<mark>{escape(without_controls(source[first:last]))}</mark>"
-    yield escape(without_controls(source[max(first, last) : end]))
+        yield f"<mark>{''.join(_highlighted(source, first, last, read))}</mark>"
+    yield from _highlighted(source, max(first, last), end, read)
+
+
+def _highlighted(source: str, start: int, end: int, read: Sequence[Highlight]) -> Iterator[str]:
+    """A highlight that tags cut in pieces has its number after the last."""
+    for one in read:
+        first, last = max(one.start, start), min(one.end, end)
+        if first < last:
+            label = f' data-step="{one.label}"' if one.label and last == one.end else ""
+            yield escape(without_controls(source[start:first]))
+            yield f'<span class="read {one.role}"{label}>{escape(without_controls(source[first:last]))}</span>'
+            start = last
+    yield escape(without_controls(source[start:end]))

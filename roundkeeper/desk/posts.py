@@ -1,16 +1,22 @@
 """A post as the desk shows it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import shorten
 
 from markupsafe import Markup
 
-from roundkeeper.desk.markup import Span, as_html, marked_text, web_address
+from roundkeeper.desk.marks import Numbered, Place, highlights, in_brief, marks_by_place
+from roundkeeper.desk.markup import Highlight, Span, as_html, marked_text, web_address
+from roundkeeper.desk.steps import ShownStep, shown_steps
 from roundkeeper_resolver.bbcode import own_words, plain
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post, Roll, Version
+from roundkeeper_resolver.records.readings import ReadStep
 
 _EXCERPT = 90
+_LATEST_POSTS = 4  # of those that no step rests on
+Marks = Mapping[Place, Sequence[Numbered]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class ShownPost:
     parts: list[Part]
     earlier: list[list[Part]]
     marked: str  # the words at fault, if they were found
+    steps: list[ShownStep]  # those that were read from it, if it is shown with a finding
 
     @property
     def author(self) -> str:
@@ -45,12 +52,32 @@ class ShownPost:
         )
 
 
-def shown_post(post: Post, finding: Finding | None = None) -> ShownPost:
+def shown_post(post: Post, finding: Finding | None = None, steps: Sequence[ReadStep] = ()) -> ShownPost:
+    """The words of `steps` are marked in it: with a finding, only those of its fighter's steps."""
     texts = _texts(post)
+    own = [one for one in steps if not finding or finding.actor == one.actor]
+    read = marks_by_place(own)
     marks = _marks(finding, texts) if finding else {}
     marked = "".join(plain(texts[field][slice(*span)]).text for field, span in marks.items())
-    earlier = [_parts(version, {}) for version in post.versions]
-    return ShownPost(post, web_address(post.url), _parts(post, marks), earlier, marked)
+    parts = _parts(post, marks, {field: _read_in(post, field, read) for field in texts})
+    parts += _unposted(read, post.id)
+    earlier = [_parts(version, {}, {}) for version in post.versions]
+    beside = [one for one in shown_steps(own) if finding and any(each.post == post.id for each in one.read.quotes)]
+    return ShownPost(post, web_address(post.url), parts, earlier, marked, beside)
+
+
+def messages(posts: Sequence[Post], steps: Sequence[ReadStep]) -> list[list[Part]]:
+    """What one fighter's posts and orders declare and roll, with the story left out unless it declares."""
+    read = marks_by_place(steps)
+    quoted, latest = {post for post, _, _ in read}, posts[-_LATEST_POSTS:]
+    shown = [post for post in posts if post.id in quoted or post.rolls or (post in latest and not post.deleted)]
+    found = [[*_in_brief(post, read, has_steps=bool(steps)), *_unposted(read, post.id)] for post in shown]
+    return [parts for parts in (*found, _unposted(read, None)) if parts]
+
+
+def orders_of(steps: Sequence[ReadStep]) -> list[Part]:
+    """The GM's own words that the steps were read from."""
+    return _unposted(marks_by_place(steps), None)
 
 
 def roll_text(roll: Roll) -> str:
@@ -58,15 +85,48 @@ def roll_text(roll: Roll) -> str:
     return f"{roll.dice}: {faces}"
 
 
-def _parts(version: Version, marks: dict[str, Span]) -> list[Part]:
+def _parts(version: Version, marks: dict[str, Span], read: dict[str, list[Highlight]]) -> list[Part]:
     texts = {"text": version.text, "comment": version.comment, "master_message": version.master_message}
-    parts = [Part(field, as_html(text, marks.get(field))) for field, text in texts.items() if text.strip()]
+    parts = [
+        Part(field, as_html(text, marks.get(field), read=read.get(field, ())))
+        for field, text in texts.items()
+        if text.strip()
+    ]
     for place, block in enumerate(version.private):
         html = as_html(block.text, marks.get(f"private.{place}.text"))
         parts.append(Part("private", html, ", ".join(block.recipients)))
     for place, roll in enumerate(version.rolls):
-        parts.append(Part("roll", marked_text(roll.comment, marks.get(f"rolls.{place}.comment")), roll_text(roll)))
+        field = f"rolls.{place}.comment"
+        parts.append(Part("roll", marked_text(roll.comment, marks.get(field), read.get(field, ())), roll_text(roll)))
     return parts
+
+
+def _in_brief(post: Post, read: Marks, *, has_steps: bool) -> list[Part]:
+    """A story that declares nothing is shown only where there is nothing else to go by."""
+    parts, in_story = [], _read_in(post, "text", read)
+    is_all = post.channel == "game" and not (has_steps or post.master_message.strip())
+    if in_story or (is_all and post.text.strip()):
+        parts.append(Part("story", in_brief(post.text, in_story)))
+    if post.master_message.strip():
+        parts.append(Part("master_message", in_brief(post.master_message, _read_in(post, "master_message", read))))
+    for place, roll in enumerate(post.rolls):
+        comment = marked_text(roll.comment, read=_read_in(post, f"rolls.{place}.comment", read))
+        parts.append(Part("roll", comment, roll_text(roll)))
+    return parts
+
+
+def _read_in(post: Post, field: str, read: Marks) -> list[Highlight]:
+    marks = read.get((post.id, field, ""))
+    return highlights(_texts(post)[field], marks) if marks else []
+
+
+def _unposted(read: Marks, post: str | None) -> list[Part]:
+    """The texts that count though the post no longer has them, or with no post, the GM's orders."""
+    return [
+        Part("edited_out" if post else "ordered", in_brief(text, highlights(text, marks)))
+        for (source, field, text), marks in read.items()
+        if source == post and field is None
+    ]
 
 
 def _texts(post: Post) -> dict[str, str]:

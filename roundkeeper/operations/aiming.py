@@ -1,12 +1,14 @@
-"""What the GM is offered when a finding is about a target."""
+"""Whom the GM is offered as a target, for a finding or for a step."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from roundkeeper.store.drafts import Draft
+from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.records.outcomes import Finding
-from roundkeeper_resolver.records.rulings import Declare, Void
+from roundkeeper_resolver.records.readings import ReadStep
+from roundkeeper_resolver.records.rulings import Declare, Void, Withdraw
 from roundkeeper_resolver.rulesets.lineup import Lineup
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 from roundkeeper_resolver.rulesets.staging import Stage
@@ -50,6 +52,37 @@ class Aiming:
         likely = [name for name in self._rules.likely_targets(ruling.actor, self._action(ruling)) if name not in named]
         has_its_target = any(fix.kind == "draw" for fix in finding.fixes)
         return Aim(ruling, likely, finding.code in _LACKS_A_TARGET and not (suggested or has_its_target))
+
+    def lawful_targets(self, step: ReadStep) -> list[Fighter]:
+        """Enemies first, though an attack on an ally is lawful too."""
+        began: list[Fighter] = list(self._lineup.fighters.values())
+        actor = self._lineup.fighters.get(step.actor)
+        if actor is None or actor.out or not step.aim:
+            return []
+        if step.aim == "fallen":
+            fallen = (one for one in began if one.out or (self._ruleset.by_posts and self._ended[one.name]["out"]))
+            return [one for one in fallen if one.withdrew != "fled" and one is not actor]
+        gone = {one.actor for one in self._lineup.rulings if isinstance(one, Withdraw) and one.when == "start"}
+        fitting = (
+            one
+            for one in began
+            if not (one.out or one.name in gone)
+            and (one is not actor or step.aim in ("friend", "anyone"))
+            and (one.team == actor.team or step.aim in ("enemy", "anyone"))
+            and self._may_reach(step, one)
+        )
+        return sorted(fitting, key=lambda one: one.team == actor.team)
+
+    def _may_reach(self, step: ReadStep, target: Fighter) -> bool:
+        """When the step is played, the target may have moved already or not yet."""
+        if step.reach is None:
+            return True
+        positions = getattr(target, "position", None), self._ended[target.name].get("position")
+        return any(at is None or step.reach[0] <= at <= step.reach[1] for at in positions)
+
+    @cached_property
+    def _ended(self) -> dict[str, dict[str, Any]]:
+        return {row["name"]: row for row in self._draft.outcome.fighters}
 
     @cached_property
     def _rules(self) -> TurnRules[Any, Any]:

@@ -92,7 +92,7 @@ def test_the_form_leads_from_no_config_to_a_first_draft(site):
     assert (refused.value("link"), refused.value("title")) == (site.link, "Мост")
     assert "hunter2" not in str(refused.html)
     page = add(refused, password=site.board.password)
-    assert "атака → Клава" in fill_in(page).text("#fighters")
+    assert "атака → Клава" in fill_in(page).steps("#fighters")
 
 
 def test_the_form_takes_an_address_for_notifications_only_if_it_is_one(site):
@@ -106,14 +106,14 @@ def test_a_cookie_becomes_the_session(site):
     form, typed = Visitor(desk_for(site.file)).open("/"), {"link": site.link, "login": site.board.login}
     assert "cookie" in form.press("Дальше", cookie=f"{COOKIE}=stale", **typed).alert
     page = add(form, cookie=f"{COOKIE}={site.board.open_session()}", **typed)
-    assert "атака → Клава" in fill_in(page).text("#fighters")
+    assert "атака → Клава" in fill_in(page).steps("#fighters")
 
 
 def test_a_saved_page_needs_no_forum(site):
     saved = site.saved_page()
     site.board.requests.clear()
     page = fill_in(add(Visitor(desk_for(site.file)).open("/"), page=saved))
-    assert "атака → Клава" in page.text("#fighters")
+    assert "атака → Клава" in page.steps("#fighters")
     assert "Вставьте итоги" in page.follow("Черновик").press("Утвердить", force="on").text()
     assert site.board.requests == []
 

@@ -17,7 +17,7 @@ def marks_of(draft: Draft) -> tuple[Mark, ...]:
     marks = [*marked("action", draft.words), *marked("manner", draft.manner.words)]
     for token in aim.words:
         is_known = not known.isdisjoint(token.mention.fits) if token.mention else bool(aim.targets)
-        if aim.fault or is_known:
+        if aim.fault or is_known or (token is aim.pointer and draft.needs_target):
             marks += marked("target" if is_known else "unclear", [token])
     if draft.condition:
         marks.append(Mark("condition", *draft.condition.span))

@@ -1,6 +1,6 @@
 """How each step was read, for the GM alone: what it came to, and the words that said so."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -41,8 +41,8 @@ class ReadStep(Declaration):
     quotes: list[Quote] = []
 
 
-def recast(quotes: Iterable[Quote], roles: Collection[Role], new: Role) -> tuple[Quote, ...]:
+def recast(quotes: Iterable[Quote], *roles: Role, to: Role) -> tuple[Quote, ...]:
     return tuple(
-        replace(quote, marks=tuple(mark._replace(role=new) if mark.role in roles else mark for mark in quote.marks))
+        replace(quote, marks=tuple(mark._replace(role=to) if mark.role in roles else mark for mark in quote.marks))
         for quote in quotes
     )

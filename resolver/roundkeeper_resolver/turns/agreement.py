@@ -181,7 +181,7 @@ def _take_choices(says: Declared, steps: list[Declared], rules: Rules) -> None:
 
 
 def _aimed(step: Declared, offer: Declared) -> Declared:
-    quotes = (*recast(step.quotes, ("unclear",), "replaced"), *offer.quotes)
+    quotes = (*recast(step.quotes, "unclear", to="replaced"), *offer.quotes)
     return replace(step, targets=offer.targets, fallbacks=step.fallbacks or offer.fallbacks, fault=None, quotes=quotes)
 
 

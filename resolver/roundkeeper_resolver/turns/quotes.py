@@ -8,9 +8,12 @@ from roundkeeper_resolver.turns.turn import Declared
 
 def read_step(step: Declared, **known: Any) -> ReadStep:
     """`known` is what only the ruleset can tell. Words that contradict each other are all unclear."""
-    is_in_doubt = step.fault is not None and step.fault.code in ("conflicting_declaration", "multiple_actions")
-    doubted = ("action", "target") if is_in_doubt else ("target",) if step.fault and not step.fault.beside else ()
-    read = {
+    quotes = step.quotes
+    if step.fault and step.fault.code in ("conflicting_declaration", "multiple_actions"):
+        quotes = recast(quotes, "action", "target", to="unclear")
+    elif step.fault and not step.fault.beside:
+        quotes = recast(quotes, "target", to="unclear")
+    read: dict[str, Any] = {
         "target": step.target,
         "targets": list(step.targets) if step.target else [],
         "post": step.source.post,
@@ -20,6 +23,6 @@ def read_step(step: Declared, **known: Any) -> ReadStep:
         "fallbacks": list(step.fallbacks),
         "only_if_fallen": step.only_if_fallen,
         "fault": step.fault and step.fault.code,
-        "quotes": list(recast(step.quotes, doubted, "unclear") if doubted else step.quotes),
+        "quotes": list(quotes),
     }
     return ReadStep(**read | known)

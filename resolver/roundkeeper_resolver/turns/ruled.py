@@ -74,9 +74,8 @@ def _declare_one(turn: Turn, ruling: Declare, orders: Orders) -> None:
     old = turn.part(number).first or Declared(None)
     action = ruling.action or (new and new.action) or (old.action if old.action in rules.aimed else rules.default)
     if ruling.target and action == (old.action or rules.default) and not ruling.text:
-        kept = Declared(
-            action, old.targets, choices=old.choices - rules.wording, amounts=old.amounts, quotes=old.quotes
-        )
+        choices = old.choices - rules.wording
+        kept = Declared(action, old.targets, choices=choices, amounts=old.amounts, quotes=old.quotes)
         new = _aimed(kept, ruling.target, ruling.instead_of)
     elif ruling.target:
         new = Declared(action, (ruling.target,))
@@ -118,7 +117,7 @@ def _aimed(step: Declared, target: str, instead_of: str | None) -> Declared:
     if instead_of in step.targets and len(step.targets) > 1:
         targets = dict.fromkeys(target if name == instead_of else name for name in step.targets)
         return replace(step, targets=tuple(targets))
-    return replace(step, targets=(target,), quotes=recast(step.quotes, ("target", "unclear"), "replaced"))
+    return replace(step, targets=(target,), quotes=recast(step.quotes, "target", "unclear", to="replaced"))
 
 
 def _checked(step: Declared, rules: Rules) -> Declared:

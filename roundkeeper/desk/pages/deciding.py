@@ -8,6 +8,7 @@ from roundkeeper.config.files import parse_json
 from roundkeeper.desk.context import speak_of
 from roundkeeper.desk.fighters import settable_fields
 from roundkeeper.desk.forms import Shown, done, given, require_same_round
+from roundkeeper.desk.steps import Controls
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import decisions, undoing
 from roundkeeper.operations.aiming import Aiming
@@ -27,7 +28,8 @@ def for_rulings(draft: Draft) -> Shown:
     """What the forms of rulings need."""
     speak_of(ruleset := ruleset_of(draft.file))
     shown = {"draft": draft, "ruleset": ruleset, "rulings": draft.rulings, "settable": settable_fields(draft)}
-    return shown | {"aiming": Aiming(draft)}
+    aiming = Aiming(draft)
+    return shown | {"aiming": aiming, "controls": Controls(draft, aiming)}
 
 
 def fix(fight: Fight) -> None:

@@ -8,6 +8,7 @@ from roundkeeper.desk.context import told, words
 from roundkeeper.desk.fighters import fighter_rows, turns_of
 from roundkeeper.desk.forms import Page, Shown, latest_draft, page_url
 from roundkeeper.desk.pages.deciding import fix, for_rulings, rule, undo
+from roundkeeper.desk.pages.stepping import ON_A_STEP
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.fights.absences import absences
 from roundkeeper.fights.fight import Fight
@@ -26,7 +27,7 @@ def show(fight: Fight) -> Shown:
         "row": row,
         "turns": [turn for turn in turns if turn.actor == name],
         "actions": [(action, words(f"action.{action}")) for action in ruleset_of(draft.file).actions],
-        "posts": [shown_post(post) for post in row.posts],
+        "posts": [shown_post(post, steps=row.steps) for post in row.posts],
         "decisions": [one for one in decisions_of(fight, draft) if name in one.actors],
         "absence": absences(fight).get(name),
     }
@@ -39,4 +40,4 @@ def _leave(fight: Fight) -> NoReturn:
     abort(redirect(page_url(fight, "round"), 303) if "_flashes" in session else 404)
 
 
-Page("fighter", "/fighter", show, fix, rule, undo)
+Page("fighter", "/fighter", show, fix, rule, undo, *ON_A_STEP)

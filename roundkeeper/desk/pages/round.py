@@ -6,6 +6,7 @@ from roundkeeper.desk.fighters import by_side, fighter_rows, turns_of
 from roundkeeper.desk.findings import cards
 from roundkeeper.desk.forms import Page, Shown, done, given, latest_draft, not_done, page_url, require_same_round
 from roundkeeper.desk.pages.deciding import enter, fix, for_rulings, order, rule, typed_orders, typed_outcomes, undo
+from roundkeeper.desk.pages.stepping import ON_A_STEP
 from roundkeeper.desk.pictures.field import field_of
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.desk.queue import shown_queue
@@ -115,4 +116,4 @@ def mark_seen(fight: Fight) -> None:
 
 
 _ON_THE_ROUND = (poll, set_deadline, take, close, accept_roster, accept_rules, reopen, abandon, withdraw, mark_seen)
-Page("round", "/", show, fix, rule, order, enter, undo, *_ON_THE_ROUND)
+Page("round", "/", show, fix, rule, order, enter, undo, *ON_A_STEP, *_ON_THE_ROUND)

@@ -143,7 +143,8 @@ def _steps(trial: Trial, ruling: _OnAStep, name: str) -> int:
     if rules.has_extra and made and made[-1].action == rules.default and made[-1].result != "void":
         roll = turn.part(steps).roll
         steps += rules.earns_extra(roll) if roll else not made[-1].accepted
-    return max(steps, *asked, 0 if rules.by_posts else len(turn.part().steps))
+    read = (one for one in trial.before.steps if one.actor == name and one.turn in (None, ruling.post))
+    return max(steps, *asked, *(one.number for one in read), 0 if rules.by_posts else len(turn.part().steps))
 
 
 def _require_agreement(trial: Trial, ruling: Declare, said: Said, target: str | None) -> None:

@@ -31,7 +31,7 @@ def test_an_unfilled_roster_shows_as_that_and_filling_it_brings_the_first_draft(
     home = gm.open("/")
     assert "не удаётся" not in home.text()
     page = home.follow("Заполнить состав").press("Сохранить", **cells(coolness=["8+", "7"]))
-    assert "атака → Клава" in page.text("#fighters")
+    assert "атака → Клава" in page.steps("#fighters")
     assert table.status()["rulings"] == []
 
 

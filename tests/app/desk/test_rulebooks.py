@@ -103,7 +103,7 @@ def test_a_books_npc_takes_orders_for_this_round_alone(table, gm):
     page = gm.open(ROUND).press("Опросить форум")
     assert not page.html.select("[name=announce]")
     page = page.press("Записать приказы", declare=["Бью Клаву"])
-    assert (page.alert, "атака → Клава" in page.text("#fighters")) == ("", True)
+    assert (page.alert, "атака → Клава" in page.steps("#fighters")) == ("", True)
 
 
 def test_an_unanswered_attack_is_shown_until_it_is_answered(table, gm):

@@ -151,7 +151,7 @@ def test_init_tells_the_posts_that_it_skips(site):
 
 def test_copied_text_makes_a_fight_that_signing_in_begins_to_poll(site, form):
     page = fill_in(add(form, text=text_of(site)))
-    assert "атака → Клава" in page.text("#fighters")
+    assert "атака → Клава" in page.steps("#fighters")
     with closing(sqlite3.connect(site.folder / "roundkeeper.db")) as db:
         assert db.execute("SELECT * FROM first_imports").fetchall() == []
     account = Visitor(desk_for(site.file)).open("/fights/fight/account")

@@ -33,6 +33,14 @@ class Page:
     def text(self, selector="main"):
         return " ".join(" ".join(tag.get_text() for tag in self.html.select(selector)).split())
 
+    def steps(self, within="main"):
+        """As the GM reads them, with each picker's chosen target."""
+        told = []
+        for step in self.html.select(f"{within} .step"):
+            chosen = [option.get_text() for option in step.select("option[selected]")]
+            told.append(" ".join(f"{step.select_one('.deed').get_text()} {', '.join(chosen)}".split()))
+        return told
+
     def value(self, name, within="main"):
         return _value(self.html.select_one(f'{within} [name="{name}"]'))
 

@@ -12,7 +12,7 @@ def without_dropped(dice: list[Die], moves: Sequence[Move]) -> list[Die]:
     if not any(move.said.voided for move in moves[:-1]):
         return dice
     first = moves[0].rules.needs.first
-    rolling = [(move, sides) for move in moves if move.action and (sides := first[move.action.name])]
+    rolling = [(move, first[move.action.name]) for move in moves if move.action and first[move.action.name]]
     wanted = {each for _, sides in rolling for each in sides}
     runs: list[set[PostedRoll]] = []  # each step's first roll, with those that follow it
     for roll, sides in {die.roll: die.sides for die in dice if die.roll.for_own_turn and not die.used_for}.items():

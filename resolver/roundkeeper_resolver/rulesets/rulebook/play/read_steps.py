@@ -6,6 +6,7 @@ from typing import Any
 
 from roundkeeper_resolver.records.readings import ReadStep
 from roundkeeper_resolver.rulesets.rulebook.book import PASS
+from roundkeeper_resolver.rulesets.rulebook.fitting import LOST
 from roundkeeper_resolver.rulesets.rulebook.play.moves import Move, Report
 from roundkeeper_resolver.rulesets.rulebook.play.posted_turns import is_bare
 from roundkeeper_resolver.rulesets.rulebook.turns import aim_of
@@ -49,6 +50,7 @@ def _read(move: Move, **known: Any) -> ReadStep:
         "turn": move.post,
         "aim": aim_of(action) if action and action.name not in rules.book.answers else None,
         "choices": sorted(step.choices - rules.wording),
+        "things": {LOST: list(step.things[LOST])} if LOST in step.things else {},
     }
     if action and not action.target and not step.gist and action.name not in rules.book.answers:
         told |= {"target": None, "targets": []}
