@@ -66,4 +66,4 @@ def shown_queue(fight: Fight, needs: Sequence[Need], cards: Mapping[str, Card]) 
 
 def _names(need: Need) -> list[str]:
     authors = (one.post.character or one.post.player for one in need.posts)
-    return list(dict.fromkeys(filter(None, [need.finding and need.finding.actor, *authors, *need.names])))
+    return list(dict.fromkeys(filter(None, [need.finding.actor if need.finding else None, *authors, *need.names])))

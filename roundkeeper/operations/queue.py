@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.reminders import goes_by_day
 from roundkeeper.fights.standing import Standing, standing
-from roundkeeper.operations.orders import lacking_orders
+from roundkeeper.operations.orders import Repeat
 from roundkeeper.operations.unread import Unread, are_outcomes_entered
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.outcomes import Finding
@@ -48,7 +48,9 @@ class Need:
         return self.finding.id if self.finding else self.posts[0].key if self.kind == "question" else self.kind
 
 
-def queue_of(fight: Fight, draft: Draft, unread: Sequence[Unread], *, is_broken: bool = False) -> list[Need]:
+def queue_of(
+    fight: Fight, draft: Draft, unread: Sequence[Unread], repeats: Sequence[Repeat], *, is_broken: bool = False
+) -> list[Need]:
     now = standing(fight)
     needs = [Need("broken")] if is_broken else []
     needs += [Need(_kind_of(one, draft), one) for one in open_findings(fight, draft) if one.severity != "note"]
@@ -57,8 +59,8 @@ def queue_of(fight: Fight, draft: Draft, unread: Sequence[Unread], *, is_broken:
     if talk := [one for one in unread if one.says_more and not one.asks]:
         needs.append(Need("talk", posts=talk))
     if now.state in ("collecting", "ready"):
-        if names := lacking_orders(draft):
-            needs.append(Need("orders", names=names))
+        if repeats:
+            needs.append(Need("orders", names=[one.actor for one in repeats]))
         if names := _lacking_outcomes(draft):
             needs.append(Need("outcomes", names=names))
         needs.append(Need("draft"))

@@ -27,6 +27,7 @@ class TurnRules(ABC, Generic[F, Op]):
     wording: frozenset[str] = frozenset()  # the choices that change nothing when a step is told again
     added_by_comments: frozenset[str] = frozenset()  # the choices and amounts that a roll's comment may give a step
     for_the_gm: frozenset[str] = frozenset()  # those that only the GM can judge
+    reactions: frozenset[str] = frozenset()  # those that only answer another's action
     several_steps = False  # one roll locks a turn of many steps; if not, each step is locked by a roll of its own
     defense: str | None = None  # the purpose of an unlabelled roll that no step takes
     answers: frozenset[str] = frozenset()  # the purposes of rolls that answer another's step

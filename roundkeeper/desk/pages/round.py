@@ -2,7 +2,7 @@
 
 from flask import g, request
 
-from roundkeeper.desk.fighters import by_side, fighter_rows, turns_of
+from roundkeeper.desk.fighters import Row, by_side, fighter_rows, turns_of
 from roundkeeper.desk.findings import cards
 from roundkeeper.desk.forms import Page, Shown, done, given, latest_draft, not_done, page_url, require_same_round
 from roundkeeper.desk.pages.deciding import enter, fix, for_rulings, order, rule, typed_orders, typed_outcomes, undo
@@ -18,6 +18,7 @@ from roundkeeper.fights.seen import require_no_unseen_approval
 from roundkeeper.operations import approval, closings, corrections, deadlines, decisions, roster
 from roundkeeper.operations.course import drafted_passage
 from roundkeeper.operations.listing import decisions_of
+from roundkeeper.operations.orders import Repeat, digest_of, repeat_orders, repeats_in
 from roundkeeper.operations.queue import queue_of
 from roundkeeper.operations.reports import overview
 from roundkeeper.operations.unread import are_outcomes_entered, mark_read, unread_posts
@@ -30,8 +31,9 @@ def show(fight: Fight) -> Shown:
     draft = latest_draft(fight)
     common, rows, ruleset = for_rulings(draft), fighter_rows(draft), ruleset_of(draft.file)
     found, unread = cards(fight, draft, common["aiming"]), unread_posts(fight, draft)
+    repeats = repeats_in(draft)
     return common | {
-        "queue": shown_queue(fight, queue_of(fight, draft, unread, is_broken=g.fault is not None), found),
+        "queue": shown_queue(fight, queue_of(fight, draft, unread, repeats, is_broken=g.fault is not None), found),
         "notes": [card for card in found.values() if card.finding.severity == "note"],
         "turns": turns_of(draft, rows) if ruleset.by_posts else [],
         "to_enter": [row for row in rows.values() if row.began_standing and are_outcomes_entered(ruleset)],
@@ -39,7 +41,9 @@ def show(fight: Fight) -> Shown:
         "decisions": decisions_of(fight, draft),
         "picture": field_of(draft, drafted_passage(fight, draft)),
         "sides": by_side(rows),
-        "npcs": [row for row in rows.values() if row.fighter.get("npc") and row.began_standing],
+        "npcs": _taking_orders(rows, repeats),
+        "repeats": repeats,
+        "repeats_digest": digest_of(repeats),
         "typed_orders": typed_orders(),
         "unread": unread,
         "shown_post": shown_post,
@@ -55,6 +59,11 @@ def poll(fight: Fight) -> None:
     for problem in sweep(fight.config, [fight.name], back_off=False).values():
         raise problem
     done("desk.polled")
+
+
+def repeat(fight: Fight) -> None:
+    require_same_round(fight)
+    done("orders.repeated", count=sum(one.ruling is not None for one in repeat_orders(fight, given("shown"))))
 
 
 def set_deadline(fight: Fight) -> None:
@@ -115,5 +124,12 @@ def mark_seen(fight: Fight) -> None:
     mark_read(fight, request.form.getlist("seen"))
 
 
+def _taking_orders(rows: dict[str, Row], repeats: list[Repeat]) -> list[Row]:
+    """Those who lack an order come first."""
+    lacking = dict.fromkeys(one.actor for one in repeats)
+    npcs = [name for name, row in rows.items() if row.fighter.get("npc") and row.began_standing]
+    return [rows[name] for name in lacking | dict.fromkeys(npcs)]
+
+
 _ON_THE_ROUND = (poll, set_deadline, take, close, accept_roster, accept_rules, reopen, abandon, withdraw, mark_seen)
-Page("round", "/", show, fix, rule, order, enter, undo, *ON_A_STEP, *_ON_THE_ROUND)
+Page("round", "/", show, fix, rule, order, repeat, enter, undo, *ON_A_STEP, *_ON_THE_ROUND)

@@ -35,6 +35,7 @@ class BookTurns(TurnRules[Any, Any]):
         self.default = main.name if main else OTHER if OTHER in book.action_named else PASS
         self.aimed = frozenset(action.name for action in book.action if is_aimed(action))
         self.for_the_gm = frozenset({OTHER}) & book.action_named.keys()
+        self.reactions = frozenset(book.answers)
         self.added_by_comments = frozenset(choice.name for action in book.action for choice in action.choice)
         self.repeated = next((action for action in book.action if action.again), None)
         self.has_extra, self.by_posts = self.repeated is not None, book.by_posts

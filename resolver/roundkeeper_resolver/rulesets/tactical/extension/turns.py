@@ -64,7 +64,9 @@ class ExtendedTurns(TacticalTurns):
         return super().may_be_hostile(action) or self.of_the_book.may_be_hostile(action)
 
     def likely_targets(self, name: str, action: str) -> list[str]:
-        return (self.of_the_book if action in self.standalone else super()).likely_targets(name, action)
+        if action in self.standalone:
+            return self.of_the_book.likely_targets(name, action)
+        return super().likely_targets(name, action)
 
     def purpose(self, comment: str) -> str | None:
         return self.of_the_book.purpose(comment)
