@@ -55,6 +55,8 @@ def poll(context: typer.Context, fight: AnyFight = None, as_json: AsJson = False
     console = console_of(context)
     console.config = config_or_alert(console.config_file)
     names = console.fight_names(fight)
+    if fight is not None and (settings := console.config.fights[names[0]]).is_suspended:
+        raise ProblemError("settings.suspended", archived=settings.archived)
     undelivered = alert(Notifier(console.config), {CONFIG: {"": None}})
     failures = sweep(console.config, names, back_off=fight is None)
     if undelivered:

@@ -4,9 +4,10 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
-from roundkeeper.config.files import read_text
+from roundkeeper.config.files import as_text, read_bytes, read_text
 from roundkeeper.config.settings import Config, FightSettings, Settings
 from roundkeeper.config.times import parse_moment
 from roundkeeper_resolver.records.base import nearest
@@ -17,6 +18,19 @@ def load_config(file: Path) -> Config:
     if not file.exists():
         raise BadInputError("config.missing", source=str(file))
     return parse_config(read_text(file), file)
+
+
+def as_it_is_now(config: Config) -> Config:
+    """For work that began a while ago. While the file is broken, the config that it began with."""
+    try:
+        return _parsed(read_bytes(config.file), config.file)
+    except BadInputError:
+        return config
+
+
+@lru_cache(maxsize=1)
+def _parsed(data: bytes, file: Path) -> Config:
+    return parse_config(as_text(data, file), file)
 
 
 def parse_config(text: str, file: Path) -> Config:

@@ -145,6 +145,8 @@ class FightSettings(_Table):
     quiet_hours: Annotated[tuple[time, time], BeforeValidator(_hours)] = (time(22), time(9))
     private_notes: bool = False
     missed_limit: int | None = Field(default=None, ge=1, le=MOST_MISSED)
+    paused: bool = False
+    archived: bool = False
     polling: bool = True
     publish: Literal["manual", "forum"] = "manual"
     auto_approve: bool = False
@@ -153,6 +155,11 @@ class FightSettings(_Table):
     options: dict[str, Any] = {}
     roster: FilePath | None = None
     fighters: list[dict[str, Any]] = []
+
+    @property
+    def is_suspended(self) -> bool:
+        """Nothing is polled, published or told."""
+        return self.paused or self.archived
 
 
 class Settings(_Table):

@@ -20,7 +20,8 @@ _SCHEDULE_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "
 
 def parse_duration(text: str) -> timedelta | None:
     """Reads `48h`, `1d 12h` or `2 дня`."""
-    packed = "".join(text.lower().split())
+    packed = "".join(text.lower().split()).replace("сутки", "день").replace("суток", "дня")
+    packed = f"1{packed}" if packed in ("час", "день", "неделя") else packed
     if not packed or _PART.sub("", packed):
         return None
     seconds = sum(float(number.replace(",", ".")) * _UNITS[unit[0]] for number, unit in _PART.findall(packed))

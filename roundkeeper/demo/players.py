@@ -3,6 +3,7 @@
 from collections import deque
 from threading import Lock
 
+from roundkeeper.config.load import as_it_is_now
 from roundkeeper.demo.play import play
 from roundkeeper.demo.stage import FIGHT, Stage
 from roundkeeper.fights.fight import open_fight
@@ -26,7 +27,9 @@ class Players:
 
     def answer(self, action: str) -> None:
         """They declare once a summary is out, and mend their declarations when the GM polls."""
-        with self._lock, open_fight(self._stage.config, FIGHT) as fight:
+        if FIGHT not in (config := as_it_is_now(self._stage.config)).fights:
+            return
+        with self._lock, open_fight(config, FIGHT) as fight:
             rounds, number = self._stage.script["rounds"], standing(fight).round
             if self._round < number <= len(rounds):
                 script = rounds[number - 1]
@@ -37,4 +40,4 @@ class Players:
             else:
                 return
             self._stage.post(posts)
-            sweep(self._stage.config, [FIGHT], back_off=False)
+            sweep(config, [FIGHT], back_off=False)

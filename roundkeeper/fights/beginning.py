@@ -10,11 +10,15 @@ from roundkeeper.fights.timeline import sort_posts, timeline_of
 from roundkeeper.rounds.boundaries import start_ends
 from roundkeeper.store.fights import FightRow, Round
 from roundkeeper.store.rules import RulesRow
+from roundkeeper.store.whole_fights import renumber
 from roundkeeper_resolver.records.problems import BadInputError
 
 
 def begin(fight: Fight) -> None:
     """Seeds the fight from the config. Until something has happened in it, the GM is still setting it up."""
+    if (first := fight.ledger.first_round()) and first != fight.settings.first_round and can_renumber(fight):
+        with fight.transaction():
+            renumber(fight.db, fight.name, fight.settings.first_round - first)
     row, stored, settings = fight.ledger.find(), RulesRow.latest(fight.db, fight.name), fight.settings
     try:
         rules = load_rules(fight.config, fight.name)
@@ -24,13 +28,19 @@ def begin(fight: Fight) -> None:
             raise
     else:
         is_same = stored is not None and rules_in(stored) == rules
-        is_seeded = is_same and row and (row.first_round, row.roster) == (settings.first_round, roster)
+        is_seeded = is_same and row and row.roster == roster
         if row is None or (not is_seeded and is_untouched(fight, row)):
             _seed(fight, row.secret if row else secrets.token_hex(32), rules, roster)
         elif stored and is_same and stored.options != settings.options:
             with fight.transaction():
                 stored.save(fight.db, options=settings.options)
     place_start(fight)
+
+
+def can_renumber(fight: Fight) -> bool:
+    """Until something is approved, since a post of ours names its round."""
+    first = fight.ledger.first_round()
+    return first is None or not fight.approvals.of_round(first)
 
 
 def has_other_rules(fight: Fight) -> bool:

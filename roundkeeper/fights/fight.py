@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from roundkeeper.config.load import require_known
+from roundkeeper.config.load import as_it_is_now, require_known
 from roundkeeper.config.rules import AnyRuleset, Rules, load_rules
 from roundkeeper.config.settings import Config
 from roundkeeper.store.approvals import Approvals
@@ -18,6 +18,7 @@ from roundkeeper.store.health import Health
 from roundkeeper.store.locks import exclusive
 from roundkeeper.store.posts import PostLog, StoredPost
 from roundkeeper.store.rules import RulesRow
+from roundkeeper_resolver.records.problems import ProblemError
 from roundkeeper_resolver.records.rounds import Language
 from roundkeeper_templates.render import Voice
 
@@ -71,6 +72,15 @@ class Fight:
         """A room that the GM took out of the config no longer counts."""
         rooms = (*self.settings.rooms, *self.settings.private_rooms)
         return stored.thread in rooms or stored.post.channel == "discussion"
+
+    def is_suspended(self) -> bool:
+        """By the config as it is now: the GM may have paused or removed the fight since this object was made."""
+        settings = as_it_is_now(self.config).fights.get(self.name)
+        return settings is None or settings.is_suspended
+
+    def require_active(self) -> None:
+        if self.is_suspended():
+            raise ProblemError("settings.suspended", archived=self.settings.archived)
 
     def health(self) -> Health:
         return Health.of(self.db, self.name)

@@ -23,6 +23,7 @@ def notice_text(fight: Fight, kind: Announcement) -> str:
 def publish_notice(fight: Fight, kind: Announcement, seen: str) -> Approval | None:
     """None where the GM pastes it."""
     with fight.locked():
+        fight.require_active()
         connection = Connection(fight.config, fight.db, fight.settings.forum)
         read_began = catch_up(fight, connection)
         postings, number = announcement(fight, kind), fight.ledger.open_round().number

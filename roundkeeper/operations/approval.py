@@ -49,6 +49,7 @@ def require_ready(fight: Fight, draft: Draft, *, force: bool) -> None:
 
 
 def approve_through(fight: Fight, connection: Connection, draft_id: str, *, force: bool = False) -> Approval:
+    fight.require_active()
     read_began = catch_up(fight, connection)
     if adopted := _already_posted(fight, draft_id):
         return see_through(fight, connection, adopted, read_began)

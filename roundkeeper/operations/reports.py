@@ -26,6 +26,8 @@ def overview(fight: Fight) -> Json:
         "fight": fight.name,
         "title": fight.title,
         **(now.glance.as_json() if now.glance else blank),
+        "paused": fight.settings.paused,
+        "archived": fight.settings.archived,
         "round": now.round,
         "state": now.state,
         "correction": now.correction,

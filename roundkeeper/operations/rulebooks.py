@@ -16,6 +16,8 @@ from roundkeeper_templates.phrases import explain, phrase
 from roundkeeper_templates.render import Voice
 from roundkeeper_templates.rulebook_words import translated
 
+_MOST_LINES = 4
+
 
 @dataclass(frozen=True)
 class Checked:
@@ -38,6 +40,15 @@ def in_plain_words(book: Book, language: str) -> str:
         book, lambda words: translated(language, words) or words, lambda name: phrase(language, f"action.{name}")
     )
     return Library(language, book.summary, None).render("rules.j2", told)
+
+
+def lines_about(text: str, label: str, language: str) -> list[str]:
+    """The first few lines of a rulebook's plain words that name something, less the line that brings it in."""
+    lines = (
+        (line.strip(" -–—•") for line in in_plain_words(load(text, "rulebook"), language).splitlines()) if text else ()
+    )
+    naming = [line for line in lines if f"«{label}»" in line or f"“{label}”" in line]
+    return list(dict.fromkeys(naming))[:_MOST_LINES]
 
 
 def check_rulebook(file: Path, language: str) -> Checked:

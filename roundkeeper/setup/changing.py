@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 from pydantic import BaseModel
@@ -22,6 +22,7 @@ from roundkeeper.config.settings import Config
 from roundkeeper.store.locks import exclusive
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 
+T = TypeVar("T")
 Key = tuple[str, ...]
 Changes = Mapping[Key, Any]
 
@@ -46,41 +47,54 @@ def stamp_of(config: Config, keys: Iterable[Key]) -> str:
 
 
 def change_config(
-    file: Path, changes: Changes, *, seen: str | None = None, check: Callable[[Config], object] | None = None
+    file: Path,
+    changes: Changes,
+    *,
+    seen: str | None = None,
+    check: Callable[[Config], object] | None = None,
+    also: Callable[[Config, Config], Changes] = lambda *_: {},
 ) -> Config:
-    """`check` is given the config as it would be, and may refuse it."""
+    """`check` is given the config as it would be, and may refuse it. `also` gives what follows from old and new."""
     with config_locked(file):
         text = read_text(file)
         before, wanted = parse_config(text, file), parse_config(_changed(text, changes), file)
-        touched = _touched(before, wanted, list(changes), seen)
-        new_text = _changed(text, {key: changes[key] for key in touched})
-        config = parse_config(new_text, file)
+        keys = touched({key: (_digest(before, key), _digest(wanted, key)) for key in changes}, seen)
+        text = _changed(text, {key: changes[key] for key in keys})
+        text = _changed(text, also(before, parse_config(text, file)))
+        config = parse_config(text, file)
         if check:
             check(config)
-        if touched:
-            write_text(file.resolve(), new_text)
+        if keys:
+            write_text(file.resolve(), text)
     return config
 
 
-def _touched(before: Config, wanted: Config, keys: list[Key], seen: str | None) -> list[Key]:
-    """A field that the GM left alone changes nothing, whatever has become of its key since."""
-    digests = [_digest(before, key) for key in keys] if seen is None else seen.split(".")
-    if len(digests) != len(keys):
+def touched(digests: Mapping[T, tuple[str, str]], seen: str | None) -> list[T]:
+    """Those that a form changes, of the fields whose present and wanted values are given.
+
+    A field that the GM left alone changes nothing, whatever has become of it since.
+    """
+    shown = [now for now, _ in digests.values()] if seen is None else seen.split(".")
+    if len(shown) != len(digests):
         raise ProblemError("settings.changed_since")
-    touched = []
-    for key, shown in zip(keys, digests, strict=True):
-        if _digest(wanted, key) not in (shown, now := _digest(before, key)):
-            if now != shown:
+    fields = []
+    for (field, (now, wanted)), was in zip(digests.items(), shown, strict=True):
+        if wanted not in (was, now):
+            if now != was:
                 raise ProblemError("settings.changed_since")
-            touched.append(key)
-    return touched
+            fields.append(field)
+    return fields
+
+
+def digest(*values: object) -> str:
+    return sha256(repr(values).encode()).hexdigest()[:10]
 
 
 def _digest(config: Config, key: Key) -> str:
     value: Any = config
     for name in key:
         value = (dict(value) if isinstance(value, BaseModel) else value or {}).get(name)
-    return sha256(repr(value).encode()).hexdigest()[:10]
+    return digest(value)
 
 
 def _changed(text: str, changes: Changes) -> str:

@@ -43,25 +43,25 @@ def check_room(config: Config, db: Database, fight: str, address: str, *, may_sh
         raise BadInputError("setup.discussion")
     own = [*settings.rooms, *settings.private_rooms]
     key = thread_key(site_of(config, settings.forum), Thread(address, game=settings.game))
-    if any(other != address and _key(config, fight, other) == key for other in own):
+    if any(other != address and room_key(config, fight, other) == key for other in own):
         raise BadInputError("setup.room_twice")
     if not may_share and (others := fights_in(config, db, fight, address)):
         raise BadInputError("setup.room_in_use", title=others[0].title)
 
 
 def fights_in(config: Config, db: Database, fight: str, address: str) -> list[Fight]:
-    """The other fights that are not over, and have this thread for a room under any spelling of its address."""
-    url, key = config.forums[config.fights[fight].forum].url, _key(config, fight, address)
+    """The other fights that are neither over nor archived, and have this thread for a room, however it is spelled."""
+    url, key = config.forums[config.fights[fight].forum].url, room_key(config, fight, address)
     found = (
         Fight(config, db, name)
         for name, other in config.fights.items()
-        if key and name != fight and same_site(config.forums[other.forum].url, url)
-        if key in (_key(config, name, room) for room in (*other.rooms, *other.private_rooms))
+        if key and name != fight and not other.archived and same_site(config.forums[other.forum].url, url)
+        if key in (room_key(config, name, room) for room in (*other.rooms, *other.private_rooms))
     )
     return [other for other in found if standing(other).state != "published"]
 
 
-def _key(config: Config, fight: str, address: str) -> str | None:
+def room_key(config: Config, fight: str, address: str) -> str | None:
     settings = config.fights[fight]
     try:
         return thread_key(site_of(config, settings.forum), Thread(address, game=settings.game))

@@ -75,7 +75,8 @@ class PostLog:
         return self._select("serial = ?", [serial])[0]
 
     def last_serial(self) -> int:
-        return int(self._db.execute("SELECT max(serial) FROM posts").fetchone()[0] or 0)
+        """Of this fight's, since the serials of a fight that is removed may be given again."""
+        return int(self._db.execute("SELECT max(serial) FROM posts WHERE fight = ?", [self._fight]).fetchone()[0] or 0)
 
     def last_version(self) -> int:
         return int(self._db.execute("SELECT max(rowid) FROM versions").fetchone()[0] or 0)
@@ -92,6 +93,10 @@ class PostLog:
     def threads(self) -> list[str]:
         rows = self._db.execute("SELECT DISTINCT thread FROM posts WHERE fight = ?", [self._fight])
         return [thread for (thread,) in rows]
+
+    def count_by_thread(self) -> dict[str, int]:
+        query = "SELECT thread, count(*) FROM posts WHERE fight = ? GROUP BY thread"
+        return dict(self._db.execute(query, [self._fight]).fetchall())
 
     def rename_thread(self, old: str, new: str) -> None:
         values = {"fight": self._fight, "old": old, "new": new}

@@ -27,7 +27,7 @@ class Notifier:
 
         The caller does not hold the fight's lock, so that a slow service holds up nothing that the GM does.
         """
-        notices = [*_of_health(fight), *of_round] if self.addresses else []
+        notices = [*_of_health(fight), *of_round] if self.addresses and not fight.is_suspended() else []
         for address in self.addresses:
             if address.problem is None and _due(fight, notices, address):
                 lock = f"notify {address.destination} {fight.name}"

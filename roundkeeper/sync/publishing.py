@@ -197,8 +197,9 @@ def _send(fight: Fight, connection: Connection, approval: Approval, copy: Copy) 
     if copy.vanished >= MOST_VANISHED or _seems_to_have_landed(fight, approval, copy):
         return ProblemError("publish.vanishes", fight=fight.name)
     try:
+        fight.require_active()
         connection.require_welcome()
-    except ForumError as wait:
+    except ProblemError as wait:
         return wait
     copy = _with_intent(fight, copy)
     try:

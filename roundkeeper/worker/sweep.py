@@ -9,6 +9,7 @@ from threading import Event, Thread
 from sqlite_utils import Database
 
 from roundkeeper import clock
+from roundkeeper.config.load import as_it_is_now
 from roundkeeper.config.roster import load_roster
 from roundkeeper.config.settings import Config
 from roundkeeper.config.sites import site_of
@@ -65,7 +66,8 @@ def sweep(config: Config, fights: Sequence[str], *, back_off: bool = True, stop:
             fatal.append(problem := as_problem(error))
             unrecorded.update(dict.fromkeys(names, problem))
 
-    _each_in_its_thread(sweep_forum, list(by_forum(config, fights).values()), stop)
+    active = [name for name in fights if not config.fights[name].is_suspended]
+    _each_in_its_thread(sweep_forum, list(by_forum(config, active).values()), stop)
     undelivered = None if stop.is_set() else alert(notifier, {POLLS: {name: unrecorded.get(name) for name in fights}})
     if fatal:
         raise fatal[0]
@@ -196,6 +198,13 @@ class _Pass:
         try:
             with explained(self._config.path(self._config.database)):
                 with fight.locked():
+                    if fight.is_suspended():
+                        return
+                    # The GM may have changed its settings since the pass began.
+                    if (config := as_it_is_now(self._config)).fights.get(name, fight.settings) != fight.settings:
+                        if config.fights[name].forum != self._forum:
+                            return
+                        fight = Fight(config, self._db, name)
                     step(fight)
                     if name in self._quiet:
                         return
@@ -211,6 +220,8 @@ class _Pass:
 
     def _fail(self, fight: Fight, problem: ProblemError, *, tried: bool) -> None:
         """It needs no lock of the fight's, which may be the very trouble."""
+        if fight.is_suspended():
+            return
         self._failures[fight.name] = problem
         with fight.transaction():
             fight.health().fail(self._db, message_of(self._config.language, problem), tried=tried)

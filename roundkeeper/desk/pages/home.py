@@ -21,9 +21,10 @@ def fights() -> ResponseReturnValue:
     with open_fights(config(), config().fights) as opened:
         g.live = live.list_marks(opened)
         rows = sorted(map(_row, opened), key=_urgency)
-    if desk().players and not request.referrer:
+    if desk().players and rows and not request.referrer:
         return redirect(url_for("fight.round", name=rows[0]["fight"]))
-    return render_template("home.html", fights=rows)
+    archive = [one for one in rows if one["archived"]]
+    return render_template("home.html", fights=[one for one in rows if not one["archived"]], archive=archive)
 
 
 def _row(fight: Fight) -> dict[str, Any]:
@@ -31,6 +32,6 @@ def _row(fight: Fight) -> dict[str, Any]:
     return overview(fight) | {"unfilled": is_unfilled}
 
 
-def _urgency(row: dict[str, Any]) -> tuple[bool, bool]:
+def _urgency(row: dict[str, Any]) -> tuple[bool, ...]:
     needs_the_gm = row["state"] == "ready" or any(row[key] for key in ("unfilled", "failure", "errors", "to_paste"))
-    return row["state"] == "published", not needs_the_gm
+    return row["state"] == "published", row["paused"], not needs_the_gm

@@ -56,6 +56,7 @@ def show(fight: Fight) -> Shown:
 
 
 def poll(fight: Fight) -> None:
+    fight.require_active()
     for problem in sweep(fight.config, [fight.name], back_off=False).values():
         raise problem
     done("desk.polled")

@@ -5,12 +5,36 @@ from functools import wraps
 from flask import request
 
 from roundkeeper.desk.forms import Action, Page, Shown, given, page_url
-from roundkeeper.desk.settings import general, reminders
+from roundkeeper.desk.settings import (
+    forum,
+    general,
+    notify,
+    options,
+    pace,
+    publishing,
+    reminders,
+    rooms,
+    start,
+    state,
+    timing,
+)
 from roundkeeper.desk.settings.section import Section
 from roundkeeper.fights.fight import Fight
 from roundkeeper_resolver.records.problems import ProblemError
 
-SECTIONS = (general.SECTION, reminders.SECTION)
+SECTIONS = (
+    general.SECTION,
+    rooms.SECTION,
+    start.SECTION,
+    timing.SECTION,
+    reminders.SECTION,
+    publishing.SECTION,
+    options.SECTION,
+    forum.SECTION,
+    notify.SECTION,
+    pace.SECTION,
+    state.SECTION,
+)
 
 
 def show(fight: Fight) -> Shown:

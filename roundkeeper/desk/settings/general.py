@@ -4,6 +4,9 @@ from roundkeeper.desk.forms import Shown, given
 from roundkeeper.desk.settings.section import Section, save
 from roundkeeper.fights.fight import Fight
 from roundkeeper.setup.changing import fight_keys, of_fight, stamp_of
+from roundkeeper_resolver.records.problems import BadInputError
+
+LONGEST_TITLE = 200
 
 
 def show(fight: Fight) -> Shown:
@@ -12,7 +15,12 @@ def show(fight: Fight) -> Shown:
 
 def save_general(fight: Fight) -> None:
     title = " ".join(given("title").split())
-    save(fight, of_fight(fight.name, title=title or None, language=given("language") or None))
+    if len(title) > LONGEST_TITLE:
+        raise BadInputError("settings.long_title", most=LONGEST_TITLE)
+    save(
+        fight,
+        of_fight(fight.name, title=None if title in ("", fight.name) else title, language=given("language") or None),
+    )
 
 
 SECTION = Section("general", show, (save_general,))

@@ -1,13 +1,16 @@
 """What a section of the settings page is, and how its form is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from roundkeeper.config.settings import Config
-from roundkeeper.desk.context import reread_config
-from roundkeeper.desk.forms import Action, Shown, done, given
+from roundkeeper.desk.context import reread_config, told
+from roundkeeper.desk.forms import Action, Shown, done, given, not_done
 from roundkeeper.fights.fight import Fight
-from roundkeeper.setup.changing import Changes, change_config
+from roundkeeper.setup.changing import Changes
+from roundkeeper.setup.fight_settings import change_fight
+from roundkeeper_resolver.records.problems import ProblemError
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,13 @@ class Section:
 
 def save(fight: Fight, changes: Changes, check: Callable[[Config], object] | None = None) -> Config:
     """The form's `stamp` is `stamp_of` the same keys."""
-    config = change_config(fight.config.file, changes, seen=given("stamp"), check=check)
-    reread_config()
-    done("settings.saved")
+    config = change_fight(fight, changes, seen=given("stamp"), check=check)
+    saved()
     return config
+
+
+def saved(key: str = "settings.saved", unread: Iterable[ProblemError] = (), **params: Any) -> None:
+    reread_config()
+    done(key, **params)
+    for problem in unread:
+        not_done("settings.unread", reason=told(problem))

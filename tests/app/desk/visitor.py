@@ -12,6 +12,7 @@ from roundkeeper.worker.schedule import Worker
 
 TOKEN = "open-sesame-0123456789"
 ROUND, DRAFT, ROSTER = "/fights/bridge/", "/fights/bridge/draft", "/fights/bridge/roster"
+SETTINGS = "/fights/bridge/settings"
 
 
 def desk_for(file, **settings):
@@ -53,18 +54,20 @@ class Page:
         return Page.of(self.client, self.client.get(link["href"]))
 
     def press(self, label, within="main", **typed):
-        """A list fills the fields of that name from the top, and bytes are a file."""
+        """A list fills the fields of that name from the top, or is all the boxes to tick, and bytes are a file."""
         buttons = [button for button in self.html.select(f"{within} button[name]") if label in button.get_text()]
         assert buttons, self.text()
         form = buttons[0].find_parent("form")
         data = MultiDict([(buttons[0]["name"], buttons[0]["value"])])
-        for field in form.select("input:not([type=checkbox], [type=file]), select, textarea[name]"):
+        sent = "input:not([type=checkbox], [type=radio], [type=file]), [checked], select, textarea[name]"
+        for field in form.select(sent):
             data.add(field["name"], _value(field))
         for name, value in typed.items():
             assert form.select_one(f'[name="{name}"]'), name
             values = value if isinstance(value, list) else [value]
             values = [(BytesIO(one), "page.html") if isinstance(one, bytes) else one for one in values]
-            data.setlist(name, values + data.getlist(name)[len(values) :])
+            is_ticked = form.select_one(f'[name="{name}"][type=checkbox]')
+            data.setlist(name, values + ([] if is_ticked else data.getlist(name)[len(values) :]))
         for name in (area["name"] for area in form.select("textarea[name]")):
             data[name] = data[name].replace("\n", "\r\n")
         headers = {"Origin": "http://localhost"}

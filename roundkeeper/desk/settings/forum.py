@@ -1,0 +1,29 @@
+"""Whether the fight's forum is polled, and how its times are read."""
+
+from roundkeeper.desk.forms import Shown, given
+from roundkeeper.desk.settings.section import Section, saved
+from roundkeeper.desk.settings.zones import zone_choices
+from roundkeeper.desk.site import is_polled
+from roundkeeper.fights.fight import Fight
+from roundkeeper.setup.changing import stamp_of
+from roundkeeper.setup.fight_settings import forum_keys, set_forum
+from roundkeeper_scraper.addresses import host
+
+
+def show(fight: Fight) -> Shown:
+    forum, name = fight.config.forums[fight.settings.forum], host(fight.config.forums[fight.settings.forum].url)
+    return {
+        "forum": forum,
+        # A fight that was made from copied text has no forum.
+        "host": "" if name.endswith(".invalid") else name,
+        "needs_account": fight.settings.polling and not is_polled(fight),
+        "zones": zone_choices(forum.timezone),
+        "stamp": stamp_of(fight.config, forum_keys(fight)),
+    }
+
+
+def save_forum(fight: Fight) -> None:
+    saved(unread=set_forum(fight, given("timezone"), given("stamp"), polling=bool(given("polling"))))
+
+
+SECTION = Section("forum", show, (save_forum,))
