@@ -1,4 +1,4 @@
-"""python -m tests.faults [COUNT] [--first SEED] [--jobs N]: plays that many fights under faults."""
+"""python -m tests.faults [COUNT] [--first SEED] [--jobs N] [--reminders]: plays that many fights under faults."""
 
 import argparse
 import gc
@@ -10,6 +10,7 @@ import time
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tests.faults.game import play
@@ -19,10 +20,10 @@ from tests.faults.setting import Setting
 SCRATCH = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 
-def attempt(seed):
+def attempt(seed, reminds):
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         try:
-            fired = play(seed, Path(folder))
+            fired = play(seed, Path(folder), reminds=reminds)
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             print(f"seed {seed}: {type(error).__name__} at {Path(place.filename).name}:{place.lineno}: {error}")
@@ -40,10 +41,12 @@ def main():
     parser.add_argument("count", type=int, nargs="?", default=20)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--reminders", action="store_true", help="the players are slow, and are reminded")
     options = parser.parse_args()
     began = time.monotonic()
     with ProcessPoolExecutor(options.jobs) as pool:
-        results = list(pool.map(attempt, range(options.first, options.first + options.count)))
+        seeds = range(options.first, options.first + options.count)
+        results = list(pool.map(partial(attempt, reminds=options.reminders), seeds))
     for name, count in sorted(sum(filter(None, results), Counter()).items()):
         print(f"{count:7} {name}")
     failed = results.count(None)

@@ -33,6 +33,7 @@ class UnreliableForum:
         self.sends = 0  # that reached the forum
         self.refused_as_duplicates = 0  # dm2 catches some, which is no merit of the sender's
         self.cookies = set()
+        self.watchers = []  # each is shown every request as it comes
         self.plan(calm=True)
 
     def plan(self, *, calm, doom=None, kill=None, lag=0):
@@ -57,6 +58,8 @@ class UnreliableForum:
             request = replace(request, query=request.query | {"take": str(PAGE_SIZE)})
         with self._board.lock:
             self._requests += 1
+            for watch in self.watchers:
+                watch(request)
             self._delete_between_pages(request)
             kills_sender = is_send(request) and self._doom == Doom("send", 1)
             if kills_sender or self._doom == Doom("request", self._requests):

@@ -17,7 +17,8 @@ from tests.faults import oracle
 from tests.faults.forum import Phone, UnreliableForum
 from tests.faults.machine import POLL, Machine
 from tests.faults.master import Master
-from tests.faults.players import Players
+from tests.faults.players import NOTICE, Players
+from tests.faults.reminders import Reminders
 from tests.faults.rules import PLAYERS
 from tests.faults.setting import Setting
 from tests.faults.sites import site_for
@@ -29,7 +30,7 @@ CALM_TRIES = 8
 _built_once = cache(cli.build)
 
 
-def play(seed, folder):
+def play(seed, folder, *, reminds=False):
     """Returns how often each fault fired. A broken promise is an AssertionError."""
     rng, fired = random.Random(seed), Counter()
     setting = Setting.drawn(rng)
@@ -47,6 +48,8 @@ def play(seed, folder):
         machine = Machine(table, forum, phone, random.Random(rng.random()), fired)
         master = Master(table, site, setting, players, machine, random.Random(rng.random()), fired)
         game = Game(table, setting, players, forum, machine, master, rng, fired)
+        if reminds:
+            game.reminders = Reminders(table, setting, players, forum, master, random.Random(f"slow {seed}"), fired)
         game.play()
         game.check(phone)
     return fired + Counter(setting.traits())
@@ -69,6 +72,7 @@ class Game:
     def __init__(self, table, setting, players, forum, machine, master, rng, fired):
         self._table, self._setting, self._players, self._forum = table, setting, players, forum
         self._machine, self._master, self._rng, self._fired = machine, master, rng, fired
+        self.reminders = None
 
     def play(self):
         master = self._master
@@ -110,11 +114,16 @@ class Game:
         summaries = [*master.agreed, *(promise.text for promise in master.promised)]
         public = {"a summary": summaries, "a notification": phone.messages, "a log": self._machine.logs}
         oracle.check_secrecy(secrets, public)
+        if self.reminders:
+            self.reminders.check()
+        assert self.reminders or not any(NOTICE.search(text) for room in rooms for text in room), "an unasked reminder"
         assert table.status()["state"] == "published"
         self._fired["notifications"] += len(phone.messages)
 
     def _collect(self, number):
         names = self._writers()
+        if self.reminders:
+            self.reminders.keep_waiting(names)
         for name in self._rng.sample(names, len(names)):
             if self._rng.random() < (0.95 if self._setting.auto_approve else 0.85):
                 self._declare(name, number)

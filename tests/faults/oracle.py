@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from tests.faults.players import LABEL, MARKER, SECRET
+from tests.faults.players import LABEL, MARKER, NOTICE, SECRET
 from tests.faults.rules import OUT, PLAYERS, Turn, state_of
 
 OPENING = "Бой на мосту."  # the GM's post that each room begins with
@@ -14,7 +14,8 @@ _TAG = re.compile(r"\[/?\w+[^\[\]]*\]")
 
 def check_publications(rooms, promised, pasted):
     """`rooms` hold the GM's texts in each. `promised` are those that roundkeeper said it had taken."""
-    for texts in rooms:
+    for room in rooms:
+        texts = [text for text in room if not NOTICE.search(text)]
         *pieces, rest = re.split(r"(RK\d+-[0-9a-f]{10})", "\n".join(texts).removeprefix(OPENING))
         summaries = [body + marker for body, marker in zip(pieces[::2], pieces[1::2], strict=True)]
         assert not _words(rest), "an unapproved text is on the forum"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from tests.faults.rules import Turn, words_of
 
 MARKER = re.compile(r"RK(\d+)-([0-9a-f]{5})[0-9a-f]{5}")
+NOTICE = re.compile(r"RK(?P<round>\d+)(?P<part>\.\d+)?-n[0-9a-f]{5}")
 SECRET = re.compile(r"zq[a-z]{8}")
 LABEL = re.compile(r"Запись (\d+)")
 
@@ -57,6 +58,13 @@ class Players:
         if deadly or self._rng.random() < 0.7:
             turn = self._attack(turn, enemies, deadly=deadly)
         self._write(author, room, Wording(self._secret(), turn))
+
+    def stumble(self, author, room):
+        """A declaration that names nobody, and so changes no outcome. Returns the secret word in its target's place."""
+        secret = self._secret()
+        self._site.write(room, author, "Сейчас." if room in self.rooms else "", f"Атакую {secret}", [])
+        self._minutes[author] = _minute(self._board.clock())
+        return secret
 
     def think_again(self, post, enemies):
         """A pass becomes an attack with a new roll, and an attack gets a new target."""

@@ -36,8 +36,8 @@ class VirtualTime:
     @contextmanager
     def in_force(self):
         with (
-            patch("roundkeeper.clock.now", self._wall),
-            patch("roundkeeper_scraper.engines.profiled.zones.datetime", _datetime_by(self._wall)),
+            patch("roundkeeper.clock.now", self.wall),
+            patch("roundkeeper_scraper.engines.profiled.zones.datetime", _datetime_by(self.wall)),
             patch("tests.standins.threads.datetime", _datetime_by(self)),
             patch("http.server.BaseHTTPRequestHandler.date_time_string", lambda _: format_datetime(self(), True)),
             patch("roundkeeper.clock.uptime", lambda: self.elapsed - self._booted),
@@ -45,7 +45,7 @@ class VirtualTime:
         ):
             yield self
 
-    def _wall(self):
+    def wall(self):
         return self() + timedelta(seconds=self._wall_error)
 
 
