@@ -9,6 +9,9 @@ from roundkeeper_templates.phrases import explain, key_at, phrase
 
 # Parameters that a caller may add to any problem on its way up, each for one more sentence.
 _AFTERWORDS = ("saved_page", "stays_approved", "kept_text", "share_room")
+DESK = "desk"  # the face with wordings of its own
+# Their place is a key of the config, and the desk's wording says where to mend them.
+_PLACED_IN_WORDS = ("forum.", "config.unset", "config.notify", "config.no_start_post")
 # What signing in again, perhaps as someone else, may mend.
 _OF_THE_ACCOUNT = {
     "app.refused_before",
@@ -34,5 +37,7 @@ def needs_sign_in(problem: ProblemError) -> bool:
 
 
 def message_of(language: str, problem: ProblemError, face: str = "") -> str:
+    if face and problem.code.startswith(_PLACED_IN_WORDS):
+        problem = ProblemError(problem.code, **problem.params)
     keys = [key_at(face, language, f"afterword.{key}") for key in _AFTERWORDS if key in problem.params]
     return " ".join([explain(language, problem, face), *(phrase(language, key, **problem.params) for key in keys)])

@@ -8,11 +8,9 @@ from flask import current_app, g
 
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.settings import Config
-from roundkeeper.failures import message_of
+from roundkeeper.failures import DESK, message_of
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_templates.phrases import key_at, phrase, sentence
-
-FACE = "desk"
 
 
 @dataclass(frozen=True)
@@ -58,11 +56,11 @@ def words(key: str, /, **params: Any) -> str:
 
 def desk_key(key: str) -> str:
     """The desk's own wording of a phrase that sends the GM to the command line, or else the phrase itself."""
-    return key_at(FACE, language(), key)
+    return key_at(DESK, language(), key)
 
 
 def told(problem: ProblemError) -> str:
     if isinstance(problem, BadInputError) and problem.place.startswith(("rulings", "--")):
         # No form has such a place.
         problem = BadInputError(problem.code, source=problem.source, **problem.params)
-    return sentence(message_of(language(), problem, FACE))
+    return sentence(message_of(language(), problem, DESK))

@@ -19,7 +19,7 @@ from roundkeeper_templates.phrases import phrase
 Json = dict[str, Any]
 
 
-def overview(fight: Fight) -> Json:
+def overview(fight: Fight, *, at_desk: bool = False) -> Json:
     now, health, pending = standing(fight), fight.health(), fight.approvals.pending()
     blank: Json = {"draft_id": None, "waiting_for": [], "errors": 0, "warnings": 0, "finished": False, "winner": None}
     return {
@@ -34,10 +34,11 @@ def overview(fight: Fight) -> Json:
         "to_paste": bool(now.approval and now.approval.manual),
         "held": any(map(fight.approvals.is_held, pending)),
         "announcements": list(dict.fromkeys(one.kind for one in pending if one.kind != "summary")),
-        "cautions": list(cautions_of(fight.db, fight.name).values()),
+        "cautions": list(cautions_of(fight.db, fight.name, at_desk=at_desk).values()),
         "deadline": _moment(fight, now.deadline),
         "last_read": _moment(fight, health.last_read),
-        "failure": unrecorded_failure(fight.config.file, fight.name) or health.failure,
+        "failure": unrecorded_failure(fight.config.file, fight.name)
+        or (health.failure_at_desk if at_desk else health.failure),
         **({} if fight.effect is None else {"effect": fight.effect}),
     }
 

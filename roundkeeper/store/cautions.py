@@ -5,14 +5,16 @@ from sqlite_utils import Database
 from roundkeeper.store.database import transaction
 
 
-def cautions_of(db: Database, fight: str) -> dict[str, str]:
+def cautions_of(db: Database, fight: str, *, at_desk: bool = False) -> dict[str, str]:
     """Messages by their code."""
-    return dict(db.execute("SELECT code, message FROM cautions WHERE fight = ? ORDER BY code", [fight]).fetchall())
+    query = f"SELECT code, {'at_desk' if at_desk else 'message'} FROM cautions WHERE fight = ? ORDER BY code"
+    return dict(db.execute(query, [fight]).fetchall())
 
 
-def keep_cautions(db: Database, fight: str, cautions: dict[str, str]) -> None:
+def keep_cautions(db: Database, fight: str, cautions: dict[str, str], at_desk: dict[str, str]) -> None:
+    """`at_desk` has the same ones in the desk's words."""
     if cautions != cautions_of(db, fight):
         with transaction(db):
             db.execute("DELETE FROM cautions WHERE fight = ?", [fight])
             for code, message in cautions.items():
-                db.execute("INSERT INTO cautions VALUES (?, ?, ?)", [fight, code, message])
+                db.execute("INSERT INTO cautions VALUES (?, ?, ?, ?)", [fight, code, message, at_desk[code]])

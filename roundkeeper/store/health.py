@@ -20,6 +20,7 @@ class Health(Row):
     forum_time: float | None = None  # of that read, by the clock that dates the posts, where a forum may merge them
     last_tried: datetime | None = None
     failure: str | None = None  # the message, while polls fail
+    desk_failure: str | None = None  # the same in the desk's words, which format 1 did not keep
     failures: int = 0  # in a row
     failing_since: datetime | None = None  # outlives the failure, so that the recovery can be told
     reminder_failure: str | None = None  # the message, while a reminder that is due cannot go
@@ -28,14 +29,25 @@ class Health(Row):
     def of(cls, db: Database, fight: str) -> "Health":
         return cls.first(db, "fight = ?", [fight]) or cls(fight=fight)
 
-    def succeed(self, db: Database) -> "Health":
-        return self.save(db, last_tried=clock.now(), failure=None, failures=0)
+    @property
+    def failure_at_desk(self) -> str | None:
+        return self.failure and (self.desk_failure or self.failure)
 
-    def fail(self, db: Database, message: str, *, tried: bool = True) -> "Health":
+    def succeed(self, db: Database) -> "Health":
+        return self.save(db, last_tried=clock.now(), failure=None, desk_failure=None, failures=0)
+
+    def fail(self, db: Database, message: str, at_desk: str, *, tried: bool = True) -> "Health":
         """A fight whose turn never came keeps its place in the queue."""
         since = self.failing_since if self.failures else clock.now()
         last_tried = clock.now() if tried else self.last_tried
-        return self.save(db, last_tried=last_tried, failure=message, failures=self.failures + 1, failing_since=since)
+        return self.save(
+            db,
+            last_tried=last_tried,
+            failure=message,
+            desk_failure=at_desk,
+            failures=self.failures + 1,
+            failing_since=since,
+        )
 
 
 class Session(Row):

@@ -120,7 +120,10 @@ _FORMAT_2 = (
         FROM approvals JOIN fights ON fight = name WHERE kind = 'summary' AND state != 'cancelled'
         GROUP BY fight HAVING max(instr(text, secret)) > 0""",
     "CREATE TABLE first_imports (fight TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE cautions (fight TEXT NOT NULL, code TEXT NOT NULL, message TEXT NOT NULL, PRIMARY KEY (fight, code))",
+    """CREATE TABLE cautions (
+        fight TEXT NOT NULL, code TEXT NOT NULL, message TEXT NOT NULL, at_desk TEXT NOT NULL,
+        PRIMARY KEY (fight, code))""",
+    "ALTER TABLE health ADD COLUMN desk_failure TEXT",
     """CREATE TABLE rules (
         fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, ruleset TEXT NOT NULL, rulebook TEXT NOT NULL,
         options TEXT NOT NULL, roster TEXT NOT NULL, renamed TEXT NOT NULL, PRIMARY KEY (fight, round))""",

@@ -10,6 +10,7 @@ from typing import Any
 from roundkeeper import clock
 from roundkeeper.config.load import located, require_known
 from roundkeeper.config.sites import may_merge, site_of
+from roundkeeper.failures import DESK
 from roundkeeper.fights.beginning import place_start
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.roster import accepted_roster
@@ -52,7 +53,7 @@ def read_news(fight: Fight, connection: Connection, *, thorough: bool = False) -
         thread: connection.forum.read(thread, watch.window(thread, thorough=thorough))
         for thread in threads_of(fight, connection)
     }
-    keep_cautions(fight.db, fight.name, warnings_of(fight, readings.values()))
+    keep_cautions(fight.db, fight.name, *(warnings_of(fight, readings.values(), face) for face in ("", DESK)))
     if _follow_moved_threads(fight, readings):
         watch = _Watch(fight)
     return [compare(watch.known(thread, reading, readings.values()), reading) for thread, reading in readings.items()]

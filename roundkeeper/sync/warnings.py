@@ -12,10 +12,10 @@ from roundkeeper_scraper.protocol import Reading
 _WESTMOST_ZONE = timedelta(hours=-10)
 
 
-def warnings_of(fight: Fight, readings: Iterable[Reading]) -> dict[str, str]:
+def warnings_of(fight: Fight, readings: Iterable[Reading], face: str = "") -> dict[str, str]:
     """Each warning's message, by its code."""
     found = (one for reading in readings for one in (*reading.warnings, *_doubted_start(fight, reading)))
-    return {one.code: message_of(fight.config.language, one) for one in found}
+    return {one.code: message_of(fight.config.language, one, face) for one in found}
 
 
 def _doubted_start(fight: Fight, reading: Reading) -> Iterator[ProblemError]:

@@ -13,7 +13,7 @@ from roundkeeper.config.load import as_it_is_now
 from roundkeeper.config.roster import load_roster
 from roundkeeper.config.settings import Config
 from roundkeeper.config.sites import site_of
-from roundkeeper.failures import as_problem, message_of
+from roundkeeper.failures import DESK, as_problem, message_of
 from roundkeeper.fights.beginning import has_other_rules
 from roundkeeper.fights.drafting import is_drafted, redraft
 from roundkeeper.fights.fight import Fight
@@ -224,5 +224,6 @@ class _Pass:
             return
         self._failures[fight.name] = problem
         with fight.transaction():
-            fight.health().fail(self._db, message_of(self._config.language, problem), tried=tried)
+            messages = (message_of(self._config.language, problem, face) for face in ("", DESK))
+            fight.health().fail(self._db, *messages, tried=tried)
         self._notifier.tell(fight)

@@ -97,14 +97,14 @@ def test_the_form_leads_from_no_config_to_a_first_draft(site):
 
 def test_the_form_takes_an_address_for_notifications_only_if_it_is_one(site):
     form = Visitor(desk_for(site.file)).open("/")
-    assert "Apprise" in form.press("Дальше", link=site.link, notify="мой телеграм").alert
+    assert "не распознан" in form.press("Дальше", link=site.link, notify="мой телеграм").alert
     form.press("Дальше", link=site.link, notify=site.url.replace("http", "json"), language="en").press("Add the fight")
     assert (site.config()["notify"], site.config()["language"]) == ([site.url.replace("http", "json")], "en")
 
 
 def test_a_cookie_becomes_the_session(site):
     form, typed = Visitor(desk_for(site.file)).open("/"), {"link": site.link, "login": site.board.login}
-    assert "cookie" in form.press("Дальше", cookie=f"{COOKIE}=stale", **typed).alert
+    assert "куки" in form.press("Дальше", cookie=f"{COOKIE}=stale", **typed).alert
     page = add(form, cookie=f"{COOKIE}={site.board.open_session()}", **typed)
     assert "атака → Клава" in fill_in(page).steps("#fighters")
 

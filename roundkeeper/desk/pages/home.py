@@ -29,7 +29,7 @@ def fights() -> ResponseReturnValue:
 
 def _row(fight: Fight) -> dict[str, Any]:
     is_unfilled = fight.ledger.find() is None and roster_fault(fight.config, fight.name) is not None
-    return overview(fight) | {"unfilled": is_unfilled}
+    return overview(fight, at_desk=True) | {"unfilled": is_unfilled}
 
 
 def _urgency(row: dict[str, Any]) -> tuple[bool, ...]:

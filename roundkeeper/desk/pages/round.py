@@ -51,7 +51,7 @@ def show(fight: Fight) -> Shown:
         "polled": is_polled(fight),
         "chase": reminders_of(fight, draft),
         "absences": absences(fight),
-        "overview": overview(fight),
+        "overview": overview(fight, at_desk=True),
     }
 
 

@@ -118,7 +118,7 @@ def test_what_cannot_be_a_room_or_a_start_is_refused_by_the_form_and_by_init(sit
         (discussion, "", "обсуждение"),
         (f"{site.url}/game/abcde/comments", "", "обсуждение"),
         (f"{site.link} https://elsewhere.example/t/1", "", "разные форумы"),
-        (f"{site.link} и ещё", "", "Скопируйте её"),
+        (f"{site.link} и ещё", "", "из адресной строки"),
         (site.link, "вчера вечером", "не время"),
         (site.link, "4512", "не нашлось"),
     ]:
