@@ -48,7 +48,7 @@ def test_settings_are_read_as_typed_and_shown_in_words(table, gm):
     assert wanted.items() <= stored(table).items()
     assert page.value("before") == "1 день, 1 час 30 минут"
     assert latin_on(page.html.select_one("#reminders")) == []
-    save(gm, limit="")
+    save(gm, is_on=[], limit="")
     assert {"reminders", "missed_limit"}.isdisjoint(stored(table))
 
 
