@@ -37,20 +37,25 @@ _START = datetime(2000, 1, 1, tzinfo=UTC)
 class Played:
     number: int
     title: str
+    file: RoundFile
     outcome: Outcome
     failures: list[BadInputError]  # one for each expectation that did not hold, with its line
 
 
 def play_examples(text: str, source: str = "") -> Iterator[Played]:
     """Raises BadInputError for a mistake in the rules, or for an example that cannot be played."""
+    return (play_example(text, index, source) for index in range(len(load(text, source).example)))
+
+
+def play_example(text: str, index: int, source: str = "") -> Played:
     book = load(text, source)
-    for index, example in enumerate(book.example):
-        try:
-            outcome, options = _played(text, book, example)
-            failures = list(_failures(book, example, outcome, options))
-        except MistakeError as mistake:
-            raise _in_example(mistake, index, text, source) from None
-        yield Played(index + 1, example.title, outcome, [_in_example(each, index, text, source) for each in failures])
+    example = book.example[index]
+    try:
+        file, outcome, options = _played(text, book, example)
+        failures = [_in_example(each, index, text, source) for each in _failures(book, example, outcome, options)]
+    except MistakeError as mistake:
+        raise _in_example(mistake, index, text, source) from None
+    return Played(index + 1, example.title, file, outcome, failures)
 
 
 def misread_words(text: str, source: str = "") -> Iterator[BadInputError]:
@@ -72,8 +77,8 @@ def _in_example(mistake: MistakeError, index: int, text: str, source: str) -> Ba
     return located(mistake, text, source)
 
 
-def _played(text: str, book: Book, example: Example) -> tuple[Outcome, dict[str, Any]]:
-    """The outcome, and all the options."""
+def _played(text: str, book: Book, example: Example) -> tuple[RoundFile, Outcome, dict[str, Any]]:
+    """The round, its outcome, and all the options."""
     ruleset = from_rulebook(text)
     columns = {key_of(word): name for name, words in {**COMMON_COLUMNS, **ruleset.columns}.items() for word in words}
     fighters = [{columns.get(key_of(key), key): value for key, value in row.items()} for row in example.fighters]
@@ -84,8 +89,9 @@ def _played(text: str, book: Book, example: Example) -> tuple[Outcome, dict[str,
         names = [ruleset.fighter.parse(row, place=f"fighters[{place}]").name for place, row in enumerate(fighters)]
         field = "text" if options.declared_in == "story" else "master_message"
         posts = [_post(place, post, field, names) for place, post in enumerate(example.posts)]
-        file = {"rulebook": text, "round": example.round, "options": given, "fighters": fighters, "posts": posts}
-        return resolve(RoundFile.parse(file)), dict(options)
+        keys = {"rulebook": text, "round": example.round, "options": given, "fighters": fighters, "posts": posts}
+        file = RoundFile.parse(keys)
+        return file, resolve(file), dict(options)
 
 
 @contextmanager

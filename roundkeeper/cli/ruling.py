@@ -202,10 +202,11 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     from roundkeeper.operations import undoing
+    from roundkeeper.setup.rule_sources import put_back
 
     console = console_of(context)
     with console.fight(_fight_name(context)) as fight:
-        undone = undoing.undo(fight, ruling)
+        undone = undoing.undo(fight, ruling, put_back)
         show_round(console, fight, as_json=as_json, undone=undone.message)
 
 

@@ -45,10 +45,13 @@ def load_roster(config: Config, fight: str, ruleset: "AnyRuleset | None" = None)
     with located(config.file, f"fights.{fight}"):
         ruleset.options.parse(settings.options, place="options")
         if settings.roster is None:
-            rows = {f"fighters[{index}]": fields for index, fields in enumerate(settings.fighters)}
-            return _fighters(rows, ruleset)
+            return parse_inline(settings.fighters, ruleset)
     file = config.path(settings.roster)
     return parse_roster(read_text(file), ruleset, file)
+
+
+def parse_inline(tables: list[Fields], ruleset: AnyRuleset) -> list[Fields]:
+    return _fighters({f"fighters[{index}]": fields for index, fields in enumerate(tables)}, ruleset)
 
 
 def parse_roster(text: str, ruleset: AnyRuleset, file: Path) -> list[Fields]:

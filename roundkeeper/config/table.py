@@ -41,18 +41,34 @@ def field_by_header(columns: Columns) -> dict[str, str]:
 def read_table(text: str, columns: Columns, *, own_fields: bool = False) -> list[Row]:
     """With `own_fields`, an unknown header is itself a field."""
     fields = field_by_header(columns)
+    lines, place = _with_header(text, fields)
+    header = lines[place][1]
+    layout = _layout(header, _with_own(header, fields) if own_fields else fields)
+    rows = [row for line, cells in lines[place:] if cells != header and (row := _row(line, cells, layout)).cells]
+    if rows and header_key(next(iter(rows[-1].cells.values()))) in _TOTALS:
+        rows.pop()
+    return rows
+
+
+def read_grid(text: str, columns: Columns) -> tuple[list[list[str]], int]:
+    """Every cell, a title and notes too, and the place of the header's line."""
+    lines, place = _with_header(text, field_by_header(columns))
+    return [cells for _, cells in lines], place
+
+
+def is_note(header: str) -> bool:
+    """Whether rules with no `own_fields` pass this column by."""
+    return header_key(header) in ("", *_IGNORED) or header.startswith("#")
+
+
+def _with_header(text: str, fields: Mapping[str, str]) -> tuple[list[tuple[int, list[str]]], int]:
     separator = max(_SEPARATORS, key=lambda candidate: _known_headers(text, candidate, fields))
     lines = [(line, cells) for line, cells in _lines(text, separator) if not "".join(cells).startswith("```")]
     # A title may read «Персонаж» too, so a line that has other headers beside it comes first.
     found = (place for least in (2, 1) for place, (_, cells) in enumerate(lines) if _is_header(cells, fields, least))
     if (place := next(found, None)) is None:
         raise BadInputError("roster.no_header")
-    header = lines[place][1]
-    layout = _layout(header, _with_own(header, fields) if own_fields else fields)
-    rows = [row for line, cells in lines[place:] if cells != header and (row := _row(line, cells, layout)).cells]
-    if rows and _header_key(next(iter(rows[-1].cells.values()))) in _TOTALS:
-        rows.pop()
-    return rows
+    return lines, place
 
 
 def write_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -93,22 +109,22 @@ def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         raise BadInputError("roster.quote", line=reader.line_num) from None
 
 
-def _header_key(cell: str) -> str:
+def header_key(cell: str) -> str:
     return folded(cell).strip(" :*.")
 
 
 def _known_headers(text: str, separator: str, fields: Mapping[str, str]) -> int:
     top = text.split("\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
-    return max(sum(_header_key(cell.strip(' "')) in fields for cell in line.split(separator)) for line in top)
+    return max(sum(header_key(cell.strip(' "')) in fields for cell in line.split(separator)) for line in top)
 
 
 def _is_header(cells: list[str], fields: Mapping[str, str], least: int) -> bool:
-    named = {fields.get(_header_key(cell)) for cell in cells} - {None}
+    named = {fields.get(header_key(cell)) for cell in cells} - {None}
     return "name" in named and len(named) >= least
 
 
 def _with_own(header: list[str], fields: Mapping[str, str]) -> dict[str, str]:
-    own = {_header_key(cell): cell.strip(" :*") for cell in header if not cell.startswith(("#", "№"))}
+    own = {header_key(cell): cell.strip(" :*") for cell in header if not cell.startswith(("#", "№"))}
     return {key: field for key, field in own.items() if key} | dict(fields)
 
 
@@ -116,10 +132,10 @@ def _layout(header: list[str], fields: Mapping[str, str]) -> list[str | None]:
     """Each column's field: "" for one that is ignored, and None for one with no header."""
     layout: list[str | None] = []
     for column, cell in enumerate(header):
-        key = _header_key(cell)
+        key = header_key(cell)
         if key in fields and fields[key] in layout:
             raise BadInputError("roster.column_twice", header=cell)
-        if key and key not in fields and key not in _IGNORED and not key.startswith("#"):
+        if key not in fields and not is_note(cell):
             raise BadInputError("roster.unknown_column", header=cell, nearest=nearest(key, fields))
         # A first column with no header is the spreadsheet's own numbering.
         layout.append(fields.get(key, "") if key or column == 0 else None)

@@ -52,7 +52,7 @@ class Page:
         g.fault = fault = roster_fault(fight.config, fight.name)
         are_rules_unread = fault is not None and rules_fault(fight.config, fight.name) is not None
         common = {"fight": fight, "fault": fault, "are_rules_unread": are_rules_unread}
-        still_open = ("account", "settings") if are_rules_unread else ("roster", "account", "settings")
+        still_open = ("account", "rules", "settings", *(() if are_rules_unread else ("roster",)))
         if fault is not None and fight.ledger.find() is None and self._name not in still_open:
             return render_template("unfilled.html", now=standing(fight), **common)
         g.seen = seen_now(fight)

@@ -38,6 +38,10 @@ class Fight:
         self.seen: Seen | None = None  # what the GM had before them, if they decide on a page
         self.effect: list[str] | None = None  # of the last decision or undo that went through this object
 
+    def follow(self, config: Config) -> None:
+        """For an operation that has rewritten the config."""
+        self.config, self.settings = config, config.fights[self.name]
+
     @property
     def title(self) -> str:
         return self.settings.title or self.name

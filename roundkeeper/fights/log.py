@@ -23,6 +23,8 @@ from roundkeeper.store.drafts import Draft
 from roundkeeper.store.journal import ChangedSinceError, RowChange, is_noting, noting, put_back
 from roundkeeper_resolver.records.problems import ProblemError
 from roundkeeper_resolver.records.rulings import Dismiss, Undo, not_undone
+from roundkeeper_resolver.rulesets.registry import ruleset_of
+from roundkeeper_templates.render import Voice
 
 
 @contextmanager
@@ -122,7 +124,12 @@ def draft_before(fight: Fight) -> Draft:
 
 
 def effect_since(fight: Fight, before: Draft) -> list[str]:
-    after, voice = redraft(fight), fight.voice
+    return effect_between(fight, before, redraft(fight))
+
+
+def effect_between(fight: Fight, before: Draft, after: Draft) -> list[str]:
+    old, new = ruleset_of(before.file), ruleset_of(after.file)
+    voice = Voice(fight.language, new.templates, fight.templates, {**old.labels, **new.labels})
     events = effect_of(before, after, fight.config.shown)
     return [voice.words(f"changed.{one.code}", actor=one.actor, **one.params) for one in events]
 

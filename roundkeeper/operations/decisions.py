@@ -11,14 +11,13 @@ from roundkeeper.fights.drafting import open_round_file, redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import recorded
 from roundkeeper.fights.questions import counted_versions, recent_posts
-from roundkeeper.fights.rules import proposal
+from roundkeeper.fights.rules import keep_proposal, proposal
 from roundkeeper.fights.standing import standing
 from roundkeeper.operations.refusals import as_meant, check_dismissal, checked
 from roundkeeper.rounds.boundaries import posts_named
 from roundkeeper.rounds.remarks import author
 from roundkeeper.store.decisions import RULINGS
 from roundkeeper.store.drafts import Draft
-from roundkeeper.store.roster_edits import RosterEdit
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import Dismiss, Ruling, TurnRuling
@@ -54,10 +53,7 @@ def accept_rules(fight: Fight) -> Draft:
             raise ProblemError("rules.reopened", round=current.number)
         begin(fight)
         if has_other_rules(fight):
-            proposed = proposal(fight, fight.ledger.open_round())
-            proposed.rules.save(fight.db)
-            fight.ledger.row().save(fight.db, roster=proposed.roster)
-            RosterEdit.forget(fight.db, fight.name)
+            keep_proposal(fight, proposal(fight, fight.ledger.open_round()))
         return redraft(fight)
 
 

@@ -1,6 +1,8 @@
 """Takes back a decision of any kind."""
 
 import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 
 from roundkeeper.fights.drafting import open_round_file, redraft
 from roundkeeper.fights.fight import Fight
@@ -10,10 +12,13 @@ from roundkeeper.operations.listing import Decision, decisions_of
 from roundkeeper.store.decisions import RULINGS, Entry
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 
+# Puts back the GM's files that an entry rewrote, and rewrites them again if the undo then fails.
+FilesPutBack = Callable[[Fight, Entry], AbstractContextManager[None]]
 
-def undo(fight: Fight, decision_id: str | None) -> Decision:
+
+def undo(fight: Fight, decision_id: str | None, files_put_back: FilesPutBack | None = None) -> Decision:
     """With no id, the last that can be undone. A ruling that came with other changes goes together with them."""
-    with fight.locked(), taking_back(fight):
+    with fight.locked(), ExitStack() as files, taking_back(fight):
         require_unapproved(fight)
         number = fight.ledger.open_round().number
         listed = decisions_of(fight, draft_before(fight))
@@ -25,6 +30,8 @@ def undo(fight: Fight, decision_id: str | None) -> Decision:
         else:
             _require_nothing_built_on(entry, wanted, listed)
             take_back(fight, entry)
+            if files_put_back:
+                files.enter_context(files_put_back(fight, entry))
         _require_later_rulings_hold(fight, wanted)
         return wanted
 

@@ -52,6 +52,7 @@ def _ending(before: Draft, after: Draft, names: dict[str, str]) -> Iterator[Even
 
 def _fighters(before: Draft, after: Draft) -> Iterator[Event]:
     old, new = ({id_of(row): row for row in draft.outcome.fighters} for draft in (before, after))
+    has_same_rules = (before.file.ruleset, before.file.rulebook) == (after.file.ruleset, after.file.rulebook)
     yield from (_event("left", row["name"]) for key, row in old.items() if key not in new)
     for key, row in new.items():
         name, was = row["name"], old.get(key)
@@ -62,7 +63,8 @@ def _fighters(before: Draft, after: Draft) -> Iterator[Event]:
             yield _event("renamed", name, was=was["name"])
         if (was["out"], was.get("withdrew")) != (row["out"], row.get("withdrew")):
             yield _event("state", name, was=_state(was, before), now=_state(row, after))
-        for field in {**was, **row}:
+        # That a field came or went with the rules is no news of each fighter.
+        for field in {**was, **row} if has_same_rules else filter(was.__contains__, row):
             if field not in _TOLD_APART and was.get(field) != row.get(field):
                 yield _event("field", name, field=field, was=was.get(field), now=row.get(field))
 

@@ -1,7 +1,7 @@
 """Rules changed in mid-fight: what becomes of the fighters, the options and the GM's rulings under the new ones."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_origin
 
 from roundkeeper.config.roster import column_name
 from roundkeeper.config.rules import AnyRuleset
@@ -27,7 +27,10 @@ def renames(
     has = {name: new.columns.get(name, ()) for name in fields_in(new, roster)}
     if new.own_fields:
         has |= {name: () for name in had if name not in old.columns and name not in has}
-    return {"fields": _matched(had, has), "options": _matched(_options(old), _options(new))}
+    fields = {
+        was: name if _is_list(old, was) == _is_list(new, name) else "" for was, name in _matched(had, has).items()
+    }
+    return {"fields": fields, "options": _matched(_options(old), _options(new))}
 
 
 def composed(first: Renamed, then: Renamed) -> dict[str, dict[str, str]]:
@@ -88,6 +91,12 @@ def carried_ruling(ruling: Ruling, new: AnyRuleset, renamed: Renamed, roster: li
 
 def _renamed(values: Fields, names: Mapping[str, str], known: Mapping[str, Any]) -> Fields:
     return {key if key in known else names.get(key) or key: value for key, value in values.items()}
+
+
+def _is_list(ruleset: AnyRuleset, name: str) -> bool:
+    """«Оружие» is a number under some rules, and a list of weapons under others."""
+    field = ruleset.fighter.model_fields.get(name)
+    return field is not None and get_origin(field.annotation) in (list, dict)
 
 
 def _options(ruleset: AnyRuleset) -> dict[str, Sequence[str]]:

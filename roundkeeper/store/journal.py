@@ -20,6 +20,7 @@ _UNNOTED = {
     "first_imports",
     "kept",
     "outlines",
+    "rule_texts",
     "sessions",
     "waits",
 }

@@ -127,6 +127,9 @@ _FORMAT_2 = (
     """CREATE TABLE rules (
         fight TEXT NOT NULL REFERENCES fights, round INTEGER NOT NULL, ruleset TEXT NOT NULL, rulebook TEXT NOT NULL,
         options TEXT NOT NULL, roster TEXT NOT NULL, renamed TEXT NOT NULL, PRIMARY KEY (fight, round))""",
+    """CREATE TABLE rule_texts (
+        fight TEXT NOT NULL, id TEXT NOT NULL, number INTEGER NOT NULL, saved TEXT NOT NULL, text TEXT NOT NULL,
+        base TEXT NOT NULL, sound TEXT NOT NULL, typed TEXT NOT NULL, PRIMARY KEY (fight, id))""",
     """INSERT INTO rules SELECT name, first_round, ruleset, '',
         CASE WHEN json_valid(draft) THEN coalesce(json_extract(draft, '$.file.options'), '{}') ELSE '{}' END, '[]', '{}'
         FROM fights LEFT JOIN drafts ON fight = name""",

@@ -11,6 +11,7 @@ from roundkeeper.desk.pages import (
     notice,
     roster,
     round,
+    rules,
     settings,
     setup,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "notice",
     "roster",
     "round",
+    "rules",
     "settings",
     "setup",
 ]

@@ -13,6 +13,7 @@ from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import decisions, undoing
 from roundkeeper.operations.aiming import Aiming
 from roundkeeper.operations.typed import parse_ruling
+from roundkeeper.setup.rule_sources import put_back
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.rulesets.registry import ruleset_of
@@ -88,7 +89,7 @@ def typed_outcomes() -> dict[str, dict[str, str]]:
 
 def undo(fight: Fight) -> None:
     require_same_round(fight)
-    done("desk.undone", decision=undoing.undo(fight, request.form["ruling"]).message[:300])
+    done("desk.undone", decision=undoing.undo(fight, request.form["ruling"], put_back).message[:300])
 
 
 def _decide(fight: Fight, entered: list[Given]) -> None:

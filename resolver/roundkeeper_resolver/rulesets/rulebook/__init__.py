@@ -1,6 +1,7 @@
 """Plays rules that a GM wrote as a TOML file. Begin at `ruleset.Rulebook`.
 
 loading, checks   from the text to a `book.Book`, or to one message about its first mistake
+mistakes          all of them at once, for an editor
 formulas          the little language of conditions and effects; `names` tells what its names stand for
 sheet, words      the book's fighters and options as records, and its words for the reader
 turns             what the turn model needs to know of the book

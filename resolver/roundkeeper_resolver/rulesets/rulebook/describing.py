@@ -73,6 +73,8 @@ class _Describer:
             fields["label"] = self._action_labels[record.name]
         if isinstance(record, Trigger):
             trees = [*trees_of(record), *([record.when.tree] if record.when else [])]
+            hurt = self._meanings.get(tree.key_of(record.field))
+            fields["field"] = self._translate(hurt.entry.label) if hurt and hurt.entry else record.field
             fields["has_dice"] = any(isinstance(node, tree.DiceTerm) for each in trees for node in each.walk())
         if isinstance(record, Outcome):
             fields["name"] = self._translate(record.name)

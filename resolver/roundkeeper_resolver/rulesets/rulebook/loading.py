@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -48,6 +48,7 @@ def shipped_text(name: str) -> str:
     return files("roundkeeper_resolver.rulesets").joinpath("books", f"{name}.toml").read_text(encoding="utf-8")
 
 
+@lru_cache(maxsize=8)
 def load(text: str, source: str = "") -> Book:
     """Raises BadInputError. `source` names the file."""
     if shipped := next((name for name in SHIPPED if text == shipped_text(name)), None):
