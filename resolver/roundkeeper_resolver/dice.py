@@ -35,7 +35,7 @@ def parse_dice(text: str) -> Dice | None:
 
 
 def round_seed(secret: str, number: int) -> str:
-    return _mac(secret, str(number))
+    return _mac(secret, str(number)).hex()
 
 
 def commitment(secret: str) -> str:
@@ -44,8 +44,8 @@ def commitment(secret: str) -> str:
 
 def draw(seed: str, purpose: str, count: int, sides: int, *, skip: int = 0) -> list[int]:
     """Each die stands alone, so drawing more of them never changes the first ones."""
-    return [int(_mac(seed, f"{purpose}/{die}"), 16) % sides + 1 for die in range(skip + 1, skip + count + 1)]
+    return [int.from_bytes(_mac(seed, f"{purpose}/{die}")) % sides + 1 for die in range(skip + 1, skip + count + 1)]
 
 
-def _mac(key: str, message: str) -> str:
-    return hmac.new(key.encode(), message.encode(), "sha256").hexdigest()
+def _mac(key: str, message: str) -> bytes:
+    return hmac.digest(key.encode(), message.encode(), "sha256")

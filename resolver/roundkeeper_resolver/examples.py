@@ -19,6 +19,7 @@ from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.registry import from_rulebook
 from roundkeeper_resolver.rulesets.rulebook.book import Book, Example, ExamplePost
 from roundkeeper_resolver.rulesets.rulebook.checks.mistake import MistakeError, Path, closest
+from roundkeeper_resolver.rulesets.rulebook.effects.readers import Reader
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Scope
 from roundkeeper_resolver.rulesets.rulebook.effects.state import State
 from roundkeeper_resolver.rulesets.rulebook.formulas.terms import looked_at
@@ -132,6 +133,7 @@ def _roll(path: Path, text: str) -> dict[str, Any]:
 
 def _failures(book: Book, example: Example, outcome: Outcome, options: dict[str, Any]) -> Iterator[MistakeError]:
     scope = _Expecting(State(joined(book) if book.extends else book, outcome.fighters, options, example.round), "")
+    scope.state.compiled = {}  # names mean other things here than in play
     for index, formula in enumerate(example.expect):
         yield from scope.failures(("expect", index), formula)
     codes = sorted({finding.code for finding in outcome.findings if finding.severity != "note"})
@@ -159,20 +161,24 @@ class _Expecting(Scope):
         if not worked.value:
             yield MistakeError("example.expect", path, formula=formula.text, found=looked_at(worked.values))
 
-    def lookup(self, name: Name, owner: Value | None) -> Value:
-        if self.me:  # inside a fighter's value
-            return super().lookup(name, owner)
+    def reader(self, name: Name, owner: Reader | None) -> Reader:
+        usual = super().reader(name, owner)
+        # Inside a fighter's value, that fighter is the actor.
+        return lambda scope: usual(scope) if scope.me else self._read(name, owner, usual)
+
+    def _read(self, name: Name, owner: Reader | None, usual: Reader) -> Value:
         meanings = names_of(self.state.book).meanings
         meaning = meanings.get(name.key)
         if owner is not None:
             if meaning is None and not self.state.book.own_fields:
+                owner(self)  # a mistake in it comes first
                 raise MistakeError("unknown_field", name=name.word, nearest=closest(name.key, meanings))
-            return super().lookup(name, owner)
+            return usual(self)
         fighters = {"_".join(re.findall(r"[^\W_]+", key_of(each))): each for each in self.state.names}
         if name.key in fighters:
             return Person(fighters[name.key])
         if meaning and (meaning.kind == "option" or meaning.name in ("yes", "no", "round", "everyone", "fallen")):
-            return super().lookup(name, owner)
+            return usual(self)
         if meaning:
             raise MistakeError("example.whose", name=name.word, fighter=self.state.names[0].replace(" ", "_"))
         meant = closest(name.key, fighters)

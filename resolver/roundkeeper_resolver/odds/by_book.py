@@ -10,6 +10,7 @@ from roundkeeper_resolver.odds.rounds import PlayedRound
 from roundkeeper_resolver.records.outcomes import Event
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.rulesets.rulebook.book import Book
+from roundkeeper_resolver.rulesets.rulebook.effects.telling import names_in_play
 from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Formula
 from roundkeeper_resolver.rulesets.rulebook.play.by_posts import ByPosts
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending
@@ -25,6 +26,7 @@ class ByBook:
     def __init__(self, book: Book) -> None:
         """Raises BadInputError for rules that leave every outcome to the GM."""
         self._book, self._repertoire = book, repertoire_of(book)
+        self._looks_back = "last_action" in names_in_play(book)
         if not (self._repertoire.harmful or self._repertoire.hostile):
             raise BadInputError("odds.no_mechanics", title=book.title)
 
@@ -68,7 +70,7 @@ class ByBook:
             },
             *ending(state),
             {finding.code for finding in findings},
-            [each for report in game.reports for each in report.declarations],
+            [each.declaration for report in game.reports for each in report.declarations] if self._looks_back else [],
             list(carried_orders(game)),
         )
 

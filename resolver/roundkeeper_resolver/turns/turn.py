@@ -144,7 +144,7 @@ class Turn:
     settled: bool = False  # the GM has entered what happened instead
 
     def part(self, number: int = 1) -> Part:
-        return self.parts.setdefault(number, Part())
+        return self.parts.get(number) or self.parts.setdefault(number, Part())
 
     def in_force(self) -> "Turn":
         """Without what was said too late to count."""

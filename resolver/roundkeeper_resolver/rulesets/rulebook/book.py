@@ -291,7 +291,7 @@ class Book(Record):
     def __eq__(self, other: object) -> bool:
         return self is other
 
-    @property
+    @cached_property
     def by_posts(self) -> bool:
         return self.order == "posts"
 
@@ -302,6 +302,16 @@ class Book(Record):
     @cached_property
     def step_named(self) -> dict[str, Step]:
         return {step.name: step for step in self.step}
+
+    @cached_property
+    def bounded_fields(self) -> list[FighterField]:
+        return [field for field in self.field if field.kind == "number" and (field.min or field.max)]
+
+    @cached_property
+    def triggers_on(self) -> dict[Moment, list[tuple[int, Trigger]]]:
+        """Of the moments that have any, each with its place in the book."""
+        moments = {trigger.on for trigger in self.trigger}
+        return {moment: [each for each in enumerate(self.trigger) if each[1].on == moment] for moment in moments}
 
     @cached_property
     def answers(self) -> frozenset[str]:

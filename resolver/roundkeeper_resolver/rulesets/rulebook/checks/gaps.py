@@ -82,7 +82,8 @@ class _Trials:
                 self._changer.settle(name, None)
             if state.stands(_ME):
                 if asking := [action for action in book.action if first.name in action.answered_by]:
-                    asked = scope.branch(me=_OTHER, target=_ME, targets=[_ME])
+                    asked = scope.branch(me=_OTHER, target=_ME)
+                    asked.targets = [_ME]
                     self._begin(pick(asking), asked)
                     scope.variables = asked.variables
                 self._begin(first, scope)

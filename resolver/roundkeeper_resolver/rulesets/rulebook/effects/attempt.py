@@ -13,7 +13,7 @@ from roundkeeper_resolver.rulesets.rulebook.formulas.values import Rolled
 DiceSource = Callable[[int, int, bool], Rolled]
 
 
-@dataclass
+@dataclass(slots=True)
 class Attempt:
     doer: str
     key: str  # tells its drawn dice from those of any other attempt of the doer's in this round
@@ -30,27 +30,32 @@ class Attempt:
     depth: int = 0
     running: list[tuple[int, str]] = field(default_factory=list)  # triggers, and for whom
 
-    def dice(self, supplies: Mapping[str, Supply], step: Step, scope: Scope, *, for_effects: bool) -> DiceSource:
+    def take(
+        self,
+        supplies: Mapping[str, Supply],
+        step: Step,
+        scope: Scope,
+        for_effects: bool,
+        count: int,
+        sides: int,
+        is_secret: bool,
+    ) -> Rolled:
         book = scope.state.book
         is_main = not for_effects and step is book.action_named.get(scope.action)
         if is_main and self.main_dice:
-            return self.main_dice
-
-        def take(count: int, sides: int, is_secret: bool) -> Rolled:
-            roller = roller_of(step, scope, for_effects=for_effects)
-            answers = roller != self.doer or scope.action in book.answers or isinstance(step, Trigger)
-            answers |= step.by == "target" and not for_effects
-            purpose = "damage" if for_effects else purpose_for(step, answers=answers)
-            drawn_for = self.key if roller == self.doer else f"{scope.state.id_of(self.doer)}/{self.key}"
-            drawn_for += "" if is_main else f"/{step.name}/{'effects' if for_effects else 'roll'}"
-            rivals = needs_of(book).answers if answers else needs_of(book).own.get(scope.action, ())
-            need = Need(purpose, title_of(step), drawn_for, answers, rivals, looks_at_faces(step))
-            scope.spend(count)
-            if step.by == "program":
-                return Rolled(supplies[roller].draw(need, count, sides), sides, drawn=True)
-            return supplies[roller].take(need, count, sides, is_secret=is_secret)
-
-        return take
+            return self.main_dice(count, sides, is_secret)
+        roller = roller_of(step, scope, for_effects=for_effects)
+        drawn_for = self.key if roller == self.doer else f"{scope.state.id_of(self.doer)}/{self.key}"
+        drawn_for += "" if is_main else f"/{step.name}/{'effects' if for_effects else 'roll'}"
+        scope.spend(count)
+        if step.by == "program" or scope.state.quiet:  # in a quiet round nobody has rolled anything
+            return Rolled(supplies[roller].draw(drawn_for, count, sides), sides, drawn=True)
+        answers = roller != self.doer or scope.action in book.answers or isinstance(step, Trigger)
+        answers |= step.by == "target" and not for_effects
+        purpose = "damage" if for_effects else purpose_for(step, answers=answers)
+        rivals = needs_of(book).answers if answers else needs_of(book).own.get(scope.action, ())
+        need = Need(purpose, title_of(step), drawn_for, answers, rivals, looks_at_faces(step))
+        return supplies[roller].take(need, count, sides, is_secret=is_secret)
 
 
 def roller_of(step: Step, scope: Scope, *, for_effects: bool) -> str:

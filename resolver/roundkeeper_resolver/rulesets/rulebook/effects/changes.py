@@ -1,6 +1,5 @@
 """Carries out one effect, within the fields' bounds, and notes who was hurt and who is out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,7 +15,7 @@ from roundkeeper_resolver.rulesets.rulebook.names import Meaning, names_of
 LONGEST_STATUS = 1000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Happening:
     moment: Literal["hurt", "out"]
     fighter: str
@@ -37,31 +36,32 @@ class Sum:
 
 class Changer:
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._state, self._meanings = state, names_of(state.book).meanings
         self.happenings: list[Happening] = []
         self.unsettled: dict[str, str | None] = {}  # those who were changed while all act at once, and by whom
 
     def apply(self, effect: Effect, worked: Worked, scope: Scope, *, traced: bool) -> list[Sum]:
         subject = effect.subject
-        meaning = names_of(self._state.book).meanings.get(subject.key)
+        meaning = self._meanings.get(subject.key)
         if subject.owner is None and meaning and meaning.name == "target":
             scope.target = scope.fighter(worked.value)
             return []
         if subject.owner is None and meaning is None and not scope.own_field(subject, scope.me):
             return self._set_variable(effect, worked, scope, traced=traced)
         owners = scope.value(subject.owner) if subject.owner else scope.me
-        names = [scope.fighter(each) for each in (owners if isinstance(owners, list) else [owners]) if each]
-        scope.spend(10 * len(names))
+        if not isinstance(owners, list):
+            return self._change(scope.fighter(owners), meaning, effect, worked, scope, traced) if owners else []
+        names = [scope.fighter(each) for each in owners if each]
         return [each for name in names for each in self._change(name, meaning, effect, worked, scope, traced)]
 
     def settle(self, name: str, source: str | None) -> list[Sum]:
         """Brings the fighter's numbers within their bounds, and puts them out if the rules say so."""
         state, scope = self._state, Scope(self._state, name)
         cut = []
-        for field in state.book.field:
-            if field.kind == "number" and (value := within(field, state.read(name, field.name), scope)) is not None:
+        for field in state.book.bounded_fields:
+            if (value := within(field, state.read(name, field.name), scope)) is not None:
                 label = Name(field.label, field.keys[0])
-                before = scope.work_out(label)
+                before = scope.read(label)
                 cut.append(
                     Sum(name, scope.label(label), [*shown(before.value), ("text", " → "), *shown(value)], before.basis)
                 )
@@ -75,7 +75,7 @@ class Changer:
         subject, value, basis = effect.subject, worked.value, worked.basis
         if effect.sign != "=":
             old = scope.work_out(subject)
-            value, basis = _added(old.value, effect.sign, value), basis | old.basis
+            value, basis = _added(old.value, effect.sign, value), basis | old.basis if old.basis else basis
         scope.variables[subject.key] = value, basis
         if not traced or isinstance(value, bool) or not worked.tree.children():
             return []
@@ -84,16 +84,17 @@ class Changer:
 
     def _change(
         self, name: str, meaning: Meaning | None, effect: Effect, worked: Worked, scope: Scope, traced: bool
-    ) -> Iterator[Sum]:
+    ) -> list[Sum]:
         state, key = self._state, self._key(name, meaning, effect.subject, scope)
+        state.spend(10)
         old = state.latest(name, key)
         if meaning and meaning.kind == "mark":
             state.write(name, key, _marked(old, effect.sign, worked.value, scope.me))
-            return
+            return []
         value = worked.value if effect.sign == "=" else _added(old, effect.sign, worked.value)
         if key in ("out", "withdrew"):
             self._put_out(name, key, scope.me, out=bool(value))
-            return
+            return []
         state.write(name, key, new := _stored(meaning, value))
         if not state.all_at_once and meaning and isinstance(meaning.entry, FighterField):
             bounded = within(meaning.entry, number(new), Scope(state, name)) if meaning.entry.kind == "number" else None
@@ -106,8 +107,9 @@ class Changer:
             pieces += [("text", " → "), *shown(new)] if isinstance(new, int) and new != value else []
             own = Scope(state, name)
             if not (meaning and isinstance(meaning.entry, FighterField) and meaning.entry.kind == "dice"):
-                own.lookup(Name(effect.subject.word, effect.subject.key), None)
-            yield Sum(name, scope.label(effect.subject), pieces, worked.basis | own.basis)
+                own.read(Name(effect.subject.word, effect.subject.key))
+            return [Sum(name, scope.label(effect.subject), pieces, worked.basis | own.basis)]
+        return []
 
     def _key(self, name: str, meaning: Meaning | None, subject: Name, scope: Scope) -> str:
         if meaning is None and (own := scope.own_field(subject, name)):

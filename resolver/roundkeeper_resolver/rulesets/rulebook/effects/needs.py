@@ -89,6 +89,10 @@ def trees_of(step: Step) -> Iterator[Node]:
     yield from (effect.tree for effect in (*step.before_roll, *(each for one in step.results for each in one.do)))
 
 
+def rolls_dice(book: Book, tree: Node) -> bool:
+    return bool(list(_sides(book, tree)))
+
+
 def _sides(book: Book, tree: Node) -> Iterator[Sides]:
     names, trees = names_of(book), [tree]
     for node in (node for each in trees for node in each.walk()):
@@ -104,7 +108,7 @@ def _sides(book: Book, tree: Node) -> Iterator[Sides]:
 
 
 def _plain_dice(book: Book, action: Action) -> Dice | None:
-    if any(list(_sides(book, effect.tree)) for effect in action.before_roll):
+    if any(rolls_dice(book, effect.tree) for effect in action.before_roll):
         return None
     if action.roll is None or action.by != "actor" or len(list(_sides(book, action.roll.tree))) != 1:
         return None

@@ -1,8 +1,7 @@
 """Plays an action's steps and the triggers that they set off. An action happens whole or not at all."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from roundkeeper_resolver.rulesets.rulebook.book import STOPPABLE, Action, Moment, Result, Step, Trigger
 from roundkeeper_resolver.rulesets.rulebook.debts import Debt, OwedError
@@ -14,8 +13,9 @@ from roundkeeper_resolver.rulesets.rulebook.effects.steps import StepParts
 from roundkeeper_resolver.rulesets.rulebook.effects.story import Story
 from roundkeeper_resolver.rulesets.rulebook.effects.supply import Supply
 from roundkeeper_resolver.rulesets.rulebook.effects.teller import Teller
+from roundkeeper_resolver.rulesets.rulebook.effects.whole import Whole
 from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Effect
-from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, blamed
+from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError
 from roundkeeper_resolver.rulesets.rulebook.names import names_of
 
 DEEPEST_CHAIN = 20
@@ -29,69 +29,57 @@ class _StoppedError(Exception):
 
 class Performer:
     def __init__(self, state: State, story: Story, supplies: Mapping[str, Supply]) -> None:
-        self.state, self.story, self._supplies = state, story, supplies
+        self.state, self.story = state, story
         self._book, self._changer = state.book, Changer(state)
         self.turn_order: Sequence[str] = state.names
-        self._attempt = Attempt("", "")
+        self._teller = Teller(story, Attempt("", ""))
+        self._parts = StepParts(self._teller, self._changer, supplies, state)
+        self._triggers = state.book.triggers_on
 
-    @contextmanager
-    def whole(self, attempt: Attempt) -> Iterator[None]:
-        """Takes back all that was done inside it, if that ends in an error. Dice that were used stay used."""
-        state, story, outer = self.state.checkpoint(), self.story.checkpoint(), self._attempt
-        happenings, unsettled = list(self._changer.happenings), dict(self._changer.unsettled)
-        self._attempt = attempt
-        self.state.begin_counting_terms()
-        try:
-            yield
-            if not self.state.all_at_once:
-                self.story.work_out_events(story[0])
-        except Exception:
-            self.state.roll_back(state)
-            self.story.roll_back(story)
-            self._changer.happenings, self._changer.unsettled = happenings, unsettled
-            raise
-        finally:
-            self._attempt = outer
+    def whole(self, attempt: Attempt) -> Whole:
+        return Whole(attempt, self.state, self._teller, self._changer)
 
     def perform(self, action: Action, scope: Scope) -> list[Scope]:
         """The roll is made once, and all else for each target. Returns how it ended for each."""
-        self._parts.apply(costs_of(action, scope), action, scope)
-        self._changer.happenings = [each for each in self._changer.happenings if each.moment != "hurt"]
+        attempt, changer = self._teller.attempt, self._changer
+        if action.cost or action.choice:
+            self._parts.apply(costs_of(action, scope), action, scope)
+        if changer.happenings:
+            changer.happenings = [each for each in changer.happenings if each.moment != "hurt"]
         if not self._begins(action, scope):
             self._react(scope, tell=True)
             return []
         try:
-            self._attempt.roll = self._parts.roll(action, scope) if action.by != "target" else None
+            attempt.roll = self._parts.roll(action, scope) if action.by != "target" else None
         except OwedError as owed:
             raise OwedError(*owed.debts, *self._parts.sure_debts(action, scope)) from None
-        ends = [scope.branch(target=target) for target in scope.targets] or [scope]
+        if len(scope.targets) == 1:
+            scope.target = scope.targets[0]
+        ends = [scope] if len(scope.targets) < 2 else [scope.branch(target=target) for target in scope.targets]
         debts: list[Debt] = []
-        success = self._attempt.success
+        success = attempt.success
         for end in ends:
-            self._attempt.success = success
+            attempt.success = success
             try:
-                self._follow(
-                    action, end, self._parts.roll(action, end) if action.by == "target" else self._attempt.roll
-                )
+                self._follow(action, end, self._parts.roll(action, end) if action.by == "target" else attempt.roll)
             except OwedError as owed:
                 debts += owed.debts
         if debts:
             raise OwedError(*debts)
-        for end in ends if self._book.trigger else ():
+        for end in ends if "action_done" in self._triggers else ():
             self.fire("action_done", end.target or end.me, end)
         return ends
 
     def fire(self, moment: Moment, fighter: str, cause: Scope | None = None, field: str = "") -> str:
         """Plays the triggers for what happens to this fighter. Returns the target, which one of them may change."""
-        for place, trigger in enumerate(self._book.trigger):
-            if trigger.on != moment or (trigger.field and self._field_named(trigger.field) != field):
+        for place, trigger in self._triggers.get(moment, ()):
+            if trigger.field and self._field_named(trigger.field) != field:
                 continue
             if trigger.actions and not (cause and cause.action in trigger.actions):
                 continue
             for holder in self.turn_order if trigger.who == "anyone" else [fighter]:
-                scope = (cause or Scope(self.state, holder)).branch(
-                    me=holder, target=fighter, source=cause and cause.me
-                )
+                scope = cause.branch(me=holder) if cause else Scope(self.state, holder)
+                scope.target, scope.source = fighter, cause.me if cause else None
                 self._trigger(place, trigger, scope)
                 if moment == "targeted" and scope.target and scope.target != fighter:
                     return scope.target
@@ -99,10 +87,11 @@ class Performer:
 
     def stops(self, moment: Moment, fighter: str, cause: Scope | None = None) -> bool:
         """Plays the triggers for a moment that one of them can stop."""
-        with suppress(_StoppedError):
+        try:
             self.fire(moment, fighter, cause)
-            return False
-        return True
+        except _StoppedError:
+            return True
+        return False
 
     def reached(self, target: str, cause: Scope) -> str | None:
         """Plays the triggers on `targeted`, which may turn the action to another, or stop it."""
@@ -130,9 +119,9 @@ class Performer:
 
     def _begins(self, action: Action, scope: Scope) -> bool:
         """A trigger can stop the action, or turn it from a target. So can a failure that no outcome stands for."""
-        if self._attempt.success is False and not self._parts.can_be_ruled(action):
+        if self._teller.attempt.success is False and not self._parts.can_be_ruled(action):
             return False
-        if not self._book.trigger:
+        if "action_start" not in self._triggers and "targeted" not in self._triggers:
             return True
         if self.stops("action_start", scope.me, scope):
             return False
@@ -143,7 +132,7 @@ class Performer:
 
     def _trigger(self, place: int, trigger: Trigger, scope: Scope) -> None:
         """A trigger does not set itself off: there is no counter-attack to a counter-attack."""
-        attempt, is_own = self._attempt, trigger.on == "out" and scope.me == scope.target
+        attempt, is_own = self._teller.attempt, trigger.on == "out" and scope.me == scope.target
         if (place, scope.me if trigger.on == "out" else "") in attempt.running:
             return
         if not (is_own or trigger.even_if_out or self.state.stands(scope.me)):
@@ -151,10 +140,9 @@ class Performer:
         before, is_secret = self.story.checkpoint(), False
         if trigger.when:
             scope.dice = self._parts.dice(trigger, scope, for_effects=True)
-            with blamed(trigger.when.text):
-                condition = scope.work_out(trigger.when.tree)
-            is_secret = bool(condition.basis & Basis.SECRET)
-            if not condition.value:
+            holds = scope.value(trigger.when.tree, trigger.when.text)
+            is_secret = bool(scope.basis and scope.basis & Basis.SECRET)
+            if not holds:
                 if is_secret:
                     self.story.hide_if_untold(before)
                 return
@@ -170,7 +158,7 @@ class Performer:
             raise _StoppedError
 
     def _step(self, step: Step, scope: Scope) -> None:
-        attempt, last_roll = self._attempt, scope.last_roll
+        attempt, last_roll = self._teller.attempt, scope.last_roll
         attempt.depth += 1
         self.state.spend(_TERMS_A_STEP)
         try:
@@ -183,39 +171,38 @@ class Performer:
 
     def _follow(self, step: Step, scope: Scope, roll: Worked | None) -> None:
         self._happen(step, step, scope)
-        if outcome := self._parts.outcome(step, scope):
+        if outcome := self._parts.outcome(step, scope) if step.outcome else None:
             self._happen(outcome, step, scope)
-        self._react(scope, tell=True)
-        for result in filter(None, [outcome, step]):
-            self._teller.report(result, scope, roll)
+        if self._changer.happenings:
+            self._react(scope, tell=True)
+        for result in (outcome, step) if outcome else (step,):
+            if not self.story.quiet:
+                self._teller.report(result, scope, roll)
             for name in result.then:
                 self._step(self._book.step_named[name], scope)
 
     def _happen(self, result: Result, step: Step, scope: Scope) -> None:
-        self._parts.apply(result.do, step, scope)
+        if result.do:
+            self._parts.apply(result.do, step, scope)
         scope.dice = no_dice
         self._teller.say(result, step, scope)
-        self._attempt.stopped |= result.stop
+        if result.stop:
+            self._teller.attempt.stopped = True
 
     def _react(self, cause: Scope | None, *, tell: bool) -> None:
         """While all act at once, nobody is out before all have acted."""
-        changer, later = self._changer, self.state.all_at_once
-        due = [each for each in changer.happenings if not (later and each.moment == "out")]
-        changer.happenings = [each for each in changer.happenings if later and each.moment == "out"]
+        changer, later, due = self._changer, self.state.all_at_once, list[Happening]()
+        happenings, changer.happenings = changer.happenings, []
+        for each in happenings:
+            (changer.happenings if later and each.moment == "out" else due).append(each)
         for each in due:
             if tell and each.moment == "out" and not self.state.latest(each.fighter, "withdrew"):
                 self.story.tell("falls", each.fighter)
-        for each in due if self._book.trigger else ():
-            scope = replace(cause or Scope(self.state, each.source or each.fighter), loss=each.loss)
-            self.fire(each.moment, each.fighter, scope, each.field)
-
-    @property
-    def _teller(self) -> Teller:
-        return Teller(self.story, self._attempt)
-
-    @property
-    def _parts(self) -> StepParts:
-        return StepParts(self._attempt, self._teller, self._changer, self._supplies, self._book)
+        for each in due:
+            if each.moment in self._triggers:
+                scope = cause.branch() if cause else Scope(self.state, each.source or each.fighter)
+                scope.loss = each.loss
+                self.fire(each.moment, each.fighter, scope, each.field)
 
 
 def costs_of(action: Action, scope: Scope) -> list[Effect]:

@@ -1,44 +1,48 @@
 """The parts of one step: its effects, its roll, and the choice of its outcome."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
-from roundkeeper_resolver.rulesets.rulebook.book import Action, Book, Outcome, Step
+from roundkeeper_resolver.rulesets.rulebook.book import Action, Outcome, Step
 from roundkeeper_resolver.rulesets.rulebook.debts import Debt, OwedError
 from roundkeeper_resolver.rulesets.rulebook.effects.attempt import Attempt, DiceSource, roller_of, title_of
 from roundkeeper_resolver.rulesets.rulebook.effects.changes import Changer
 from roundkeeper_resolver.rulesets.rulebook.effects.needs import looks_at_faces
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Basis, Scope, Worked
 from roundkeeper_resolver.rulesets.rulebook.effects.shown import is_written_out, shown_roll, without_number
+from roundkeeper_resolver.rulesets.rulebook.effects.state import State
 from roundkeeper_resolver.rulesets.rulebook.effects.supply import Supply
 from roundkeeper_resolver.rulesets.rulebook.effects.teller import Teller
-from roundkeeper_resolver.rulesets.rulebook.formulas.evaluation import Evaluation
+from roundkeeper_resolver.rulesets.rulebook.effects.telling import only_for_telling
+from roundkeeper_resolver.rulesets.rulebook.formulas.evaluation import debts_of
 from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Effect
-from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled, blamed
+from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled
 from roundkeeper_resolver.rulesets.rulebook.names import names_of
 
 
 class StepParts:
-    def __init__(
-        self, attempt: Attempt, teller: Teller, changer: Changer, supplies: Mapping[str, Supply], book: Book
-    ) -> None:
-        self._attempt, self._teller, self._changer, self._supplies, self._book = (
-            attempt,
-            teller,
-            changer,
-            supplies,
-            book,
-        )
+    def __init__(self, teller: Teller, changer: Changer, supplies: Mapping[str, Supply], state: State) -> None:
+        self._teller, self._changer, self._supplies, self._book = teller, changer, supplies, state.book
+        self._left_out = only_for_telling(state.book) if state.quiet else frozenset()
+
+    @property
+    def _attempt(self) -> Attempt:
+        return self._teller.attempt
 
     def apply(self, effects: Sequence[Effect], step: Step, scope: Scope, *, for_the_roll: bool = False) -> None:
-        traced = self._teller.traces(step)
+        traced, scope.dice = self._teller.traces(step), self.dice(step, scope, for_effects=not for_the_roll)
         for effect in effects:
-            scope.dice = self.dice(step, scope, for_effects=not for_the_roll)
-            with blamed(effect.text):
+            if effect in self._left_out:
+                continue
+            try:
                 worked = scope.work_out(effect.tree)
-                if worked.basis & Basis.NO_ROLL and not self._sets_a_variable(effect):
+                if worked.basis and worked.basis & Basis.NO_ROLL and not self._sets_a_variable(effect):
                     raise OwedError(*self._attempt.unrolled)
                 for each in self._changer.apply(effect, worked, scope, traced=traced):
                     self._teller.trace(step, scope, each)
+            except FormulaError as error:
+                error.formula = error.formula or effect.text
+                raise
 
     def can_be_ruled(self, step: Step) -> bool:
         return any(_ruled_outcome(each, self._attempt.success) for each in self._book.steps_from(step))
@@ -57,12 +61,12 @@ class StepParts:
 
     def roll(self, step: Step, scope: Scope) -> Worked | None:
         try:
-            self._prepare(step, scope)
+            if step.before_roll:
+                self._prepare(step, scope)
             if step.roll is None:
                 return None
             scope.dice = self.dice(step, scope, for_effects=False)
-            with blamed(step.roll.text):
-                worked = scope.work_out(step.roll.tree)
+            worked = scope.work_out(step.roll.tree, step.roll.text)
         except OwedError as owed:
             self._do_without(step, scope, owed)
             return None
@@ -87,7 +91,7 @@ class StepParts:
                     raise
         if debts and step.roll:
             scope.dice = self.dice(step, scope, for_effects=False)
-            debts += Evaluation(scope).debts_of(step.roll.tree)
+            debts += debts_of(scope.compiled(step.roll.tree), scope)
         if debts:
             raise OwedError(*debts)
 
@@ -106,37 +110,33 @@ class StepParts:
         attempt.unrolled += owed.debts
         scope.last_roll = 0, Basis.NO_ROLL if wanted else Basis.NOTHING
 
-    def outcome(self, step: Step, scope: Scope) -> Outcome | None:
-        attempt = self._attempt
-        if outcome := _ruled_outcome(step, attempt.success):
+    def outcome(self, step: Step, scope: Scope) -> Outcome:
+        """Of a step that has any."""
+        attempt = self._teller.attempt
+        if attempt.success is not None and (outcome := _ruled_outcome(step, attempt.success)):
             attempt.success, scope.ruled, scope.result = None, True, outcome.name or scope.result
             attempt.settled &= attempt.is_worded  # a bare «успех» answers no question that comes after it
             return outcome
-        tried: list[Worked] = []
+        tried, scope.dice = None, self.dice(step, scope, for_effects=True)
         for outcome in step.outcome:
-            if outcome.when:
-                scope.dice = self.dice(step, scope, for_effects=True)
-                with blamed(outcome.when.text):
-                    tried.append(scope.work_out(outcome.when.tree))
-            if outcome.when is None or tried[-1].value:
-                scope.result = outcome.name or scope.result
-                if tried and self._teller.traces(step):
-                    self._teller.trace_choice(step, scope, outcome, tried[-1])
-                return outcome
-        if step.outcome:
-            raise FormulaError("no_outcome", name=step.label)
-        return None
+            if when := outcome.when:
+                tried = scope.work_out(when.tree, when.text)
+                if not tried.value:
+                    continue
+            scope.result = outcome.name or scope.result
+            if tried and self._teller.traces(step):
+                self._teller.trace_choice(step, scope, outcome, tried)
+            return outcome
+        raise FormulaError("no_outcome", name=step.label)
 
     def dice(self, step: Step, scope: Scope, *, for_effects: bool) -> DiceSource:
-        source = self._attempt.dice(self._supplies, step, scope, for_effects=for_effects)
+        return partial(self._take, step, scope, for_effects)
 
-        def take(count: int, sides: int, is_secret: bool) -> Rolled:
-            rolled = source(count, sides, is_secret)
-            if scope.state.options.get("show_dice") and (count or is_secret):
-                self._show(step, scope, count, rolled, is_secret=is_secret, for_effects=for_effects)
-            return rolled
-
-        return take
+    def _take(self, step: Step, scope: Scope, for_effects: bool, count: int, sides: int, is_secret: bool) -> Rolled:
+        rolled = self._teller.attempt.take(self._supplies, step, scope, for_effects, count, sides, is_secret)
+        if scope.state.options.get("show_dice") and (count or is_secret):
+            self._show(step, scope, count, rolled, is_secret=is_secret, for_effects=for_effects)
+        return rolled
 
     def _show(
         self, step: Step, scope: Scope, count: int, rolled: Rolled, *, is_secret: bool, for_effects: bool

@@ -1,6 +1,5 @@
 """A fighter's dice: those that they rolled, given out by their comments, sides and order, and those that are drawn."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -43,7 +42,7 @@ def dice_of(rolls: Iterable[PostedRoll]) -> Iterator[Die]:
             yield Die(roll, dice.sides, total - dice.bonus, dice.count)
 
 
-@dataclass
+@dataclass(slots=True)
 class Supply:
     name: str
     lasting_id: str
@@ -52,7 +51,7 @@ class Supply:
     settled: Literal["fail", "waive"] | None = None  # the GM's ruling on what is owed
     own: list[Die] = field(default_factory=list)  # those that their own action may use
     for_answers: Callable[[], list[Die]] = list
-    drawn: Counter[str] = field(default_factory=Counter)
+    drawn: dict[str, int] = field(default_factory=dict)  # how many, by what they were drawn by
     draws_own: bool = False  # for the action of one who declared nothing
     was_settled: bool = False
 
@@ -74,13 +73,14 @@ class Supply:
             raise OwedError(Debt(self.name, f"{'' if is_secret else lacking}d{sides}", need.title, more))
         for die in taken:
             die.used_for = "answer" if need.is_answer else "own"
-        return Rolled([*(die.face for die in taken), *self.draw(need, lacking, sides)], sides, drawn=bool(lacking))
+        drawn = self.draw(need.seed_purpose, lacking, sides)
+        return Rolled([*(die.face for die in taken), *drawn], sides, drawn=bool(lacking))
 
-    def draw(self, need: Need, count: int, sides: int) -> list[int]:
+    def draw(self, purpose: str, count: int, sides: int) -> list[int]:
         """A drawn die depends on neither the target nor the post, so no edit and no ruling rolls it again."""
-        before = self.drawn[need.seed_purpose]
-        self.drawn[need.seed_purpose] += count
-        return draw(self.seed, f"{self.lasting_id}/{need.seed_purpose}", count, sides, skip=before)
+        before = self.drawn.get(purpose, 0)
+        self.drawn[purpose] = before + count
+        return draw(self.seed, f"{self.lasting_id}/{purpose}", count, sides, skip=before)
 
 
 def _is_free(die: Die, need: Need) -> bool:

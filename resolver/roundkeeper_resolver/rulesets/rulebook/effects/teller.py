@@ -18,10 +18,10 @@ from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Comparison
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import Rolled, blamed
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Teller:
     story: Story
-    attempt: Attempt
+    attempt: Attempt  # the one that is being played
 
     def traces(self, step: Step) -> bool:
         """A step with a `sum` of its own has no other."""
@@ -35,13 +35,12 @@ class Teller:
             text = result.say[zlib.crc32(repr(occasion).encode()) % len(result.say)]
             with blamed(text):
                 self.story.tell("said", scope.me, **worded(text, scope, public=True))
-        for code, text in (("rule_warning", result.warn), ("needs_ruling", "" if attempt.settled else result.ask)):
-            if text:
-                self._ask(code, text, scope)
+        if result.warn:
+            self._ask("rule_warning", result.warn, scope)
+        if result.ask and not attempt.settled:
+            self._ask("needs_ruling", result.ask, scope)
 
     def report(self, result: Result, scope: Scope, roll: Worked | None) -> None:
-        if self.story.quiet:
-            return
         for report in result.event:
             self.story.events.append(partial(_event, report, scope.branch()))
         for report in result.sum:
@@ -73,6 +72,8 @@ class Teller:
             self.trace(step, scope, Sum(None, outcome.name, pieces, condition.basis), "book_choice")
 
     def trace(self, step: Step, scope: Scope, each: Sum, code: str = "book_sum", **more: Any) -> None:
+        if self.story.quiet:
+            return
         params = {"label": each.label, "pieces": _listed(each.pieces), "whose": each.fighter, **more}
         action = scope.state.book.action_named.get(scope.action)
         line = TraceLine(code=code, rule=(action or step).name, actor=scope.me, post=self.attempt.post, params=params)

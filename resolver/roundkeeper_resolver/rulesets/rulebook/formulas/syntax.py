@@ -21,7 +21,7 @@ from roundkeeper_resolver.rulesets.rulebook.formulas.tree import (
     Unary,
     key_of,
 )
-from roundkeeper_resolver.rulesets.rulebook.formulas.values import LARGEST, FormulaError, require_dice
+from roundkeeper_resolver.rulesets.rulebook.formulas.values import LARGEST, FormulaError, number, require_dice
 
 LONGEST_FORMULA = 500
 DEEPEST_FORMULA = 20
@@ -181,7 +181,7 @@ class _Builder(Transformer[Token, Any]):
         count, sides = counted or self.number(before or "1"), rest[0] if rest else self.number(after)
         if isinstance(count, Constant) and count.value == 0:
             raise FormulaError("no_dice")
-        require_dice(*(each.value if isinstance(each, Constant) else 2 for each in (count, sides)))
+        require_dice(*(number(each.value) if isinstance(each, Constant) else 2 for each in (count, sides)))
         return DiceTerm(count, sides)
 
     def call(self, word: Token, *arguments: Node) -> Call:

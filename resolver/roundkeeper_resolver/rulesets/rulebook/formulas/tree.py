@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def key_of(word: str) -> str:
     """A name as it is compared: «Класс брони» is `класс_брони`."""
     return "_".join(word.casefold().replace("ё", "е").replace("-", " ").split())

@@ -39,13 +39,17 @@ class Rolled(int):
 
     def __new__(cls, faces: Iterable[int], sides: int, bonus: int = 0, *, drawn: bool = False) -> Self:
         kept = tuple(faces)
-        rolled = super().__new__(cls, sum(kept) + bonus)
+        rolled = int.__new__(cls, sum(kept) + bonus)
         rolled.faces, rolled.sides, rolled.drawn = kept, sides, drawn
         return rolled
 
     @property
     def bonus(self) -> int:
         return self - sum(self.faces)
+
+    def joined(self, other: "Rolled") -> "Rolled":
+        """The dice of both."""
+        return Rolled((*self.faces, *other.faces), self.sides, drawn=self.drawn or other.drawn)
 
 
 class Tally(int):
@@ -80,19 +84,19 @@ Value = int | str | list[Any]
 
 def number(value: Value) -> int:
     """A list of numbers is their sum."""
-    if isinstance(value, list):
-        return sum(map(number, value))
+    if isinstance(value, int):
+        if -LARGEST <= value <= LARGEST:
+            return value
+        raise FormulaError("too_large", limit=LARGEST)
     if isinstance(value, str):
         raise FormulaError("not_a_number", value=value[:60])
-    if abs(value) > LARGEST:
-        raise FormulaError("too_large", limit=LARGEST)
-    return value
+    return sum(map(number, value))
 
 
 def same(left: Value, right: Value) -> bool:
     """Texts are compared whatever their letter case. An empty text or list is «нет»."""
     if isinstance(left, str) and isinstance(right, str):
-        return not _spellings(left).isdisjoint(_spellings(right))
+        return left == right or not _spellings(left).isdisjoint(_spellings(right))
     return left == right or not (left or right)
 
 
@@ -100,6 +104,6 @@ def _spellings(text: str) -> set[str]:
     return {key_of(each) for each in (text, *(text.spellings if isinstance(text, Listed) else ()))}
 
 
-def require_dice(count: Value, sides: Value) -> None:
-    if number(count) > MOST_DICE or not 2 <= number(sides) <= MOST_SIDES:
+def require_dice(count: int, sides: int) -> None:
+    if count > MOST_DICE or not 2 <= sides <= MOST_SIDES:
         raise FormulaError("absurd_dice", count=count, sides=sides, most_dice=MOST_DICE, most_sides=MOST_SIDES)

@@ -56,7 +56,7 @@ class Admission:
                 yield move
             elif move.action.takes > max(left, 0):
                 move.reject(self._inspector.found("too_many_actions", move, [Void(**move.ruling)], allowed=allowed))
-                untold = replace(move.report, declarations=[], moves=[])
+                untold = replace(move.report, declarations=[])
                 yield replace(move, step=replace(move.said, voided=True), report=untold)
             else:
                 left -= move.action.takes

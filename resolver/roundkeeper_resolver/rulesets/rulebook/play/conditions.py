@@ -17,7 +17,8 @@ from roundkeeper_resolver.rulesets.rulebook.play.moves import Move
 
 def refusal(move: Move, action: Action, scope: Scope, inspector: Inspector) -> Finding | None:
     """It also gives `scope` the move's choices. Raises FormulaError."""
-    fixes: list[Ruling] = [Void(**move.ruling), Declare(**move.ruling, action=PASS)]
+    if not (action.choice or action.only_if or action.cost):
+        return None
     for choice in action.choice:
         if not choice.amount:
             scope.choices[choice.name] = choice.name in move.said.choices
@@ -27,15 +28,19 @@ def refusal(move: Move, action: Action, scope: Scope, inspector: Inspector) -> F
         amount = most if amount == ALL else amount
         if amount is None or (least is not None and amount < least) or (most is not None and amount > most):
             word = choice.words[0] if choice.words else choice.label
-            return inspector.found("wrong_amount", move, fixes, word=word, amount=amount, least=least, most=most)
+            return inspector.found("wrong_amount", move, _fixes(move), word=word, amount=amount, least=least, most=most)
         scope.choices[choice.name] = amount
     for aimed in [scope.branch(target=target) for target in scope.targets] or [scope]:
         if action.only_if and not aimed.value(action.only_if.tree):
             saying = worded(action.otherwise, aimed, public=True) if action.otherwise else None
             return inspector.misaimed(action.refusal, move, aimed.target, saying=saying)
     if lacking := unpaid(action, scope, {}):
-        return inspector.found("cannot_afford", move, fixes, **lacking, locked=move.part.roll is not None)
+        return inspector.found("cannot_afford", move, _fixes(move), **lacking, locked=move.part.roll is not None)
     return None
+
+
+def _fixes(move: Move) -> list[Ruling]:
+    return [Void(**move.ruling), Declare(**move.ruling, action=PASS)]
 
 
 def bounds_of(choice: Choice, scope: Scope) -> tuple[int | None, int | None]:

@@ -5,7 +5,9 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 
+from roundkeeper_resolver.rulesets.rulebook.book import Action
 from roundkeeper_resolver.rulesets.rulebook.debts import OwedError
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Scope
 from roundkeeper_resolver.rulesets.rulebook.effects.shown import shown_roll, without_number
@@ -20,7 +22,7 @@ from roundkeeper_resolver.rulesets.rulebook.play.round import Round
 from roundkeeper_resolver.turns.turn import PostedRoll, Turn
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Entry:
     block: tuple[int, int]  # its layer, and its fighter's place by the formula
     place: tuple[int, ...]  # within the block
@@ -34,8 +36,8 @@ class _TrialOverError(Exception):
 
 class InOrder:
     def __init__(self, game: Round, turn_of: Callable[[str], Turn] | None = None) -> None:
-        """`turn_of` gives each fighter's turn, in place of the posts and the rulings."""
-        self._turn_of = turn_of or game.table.ruled
+        """`turn_of` gives each fighter's turn, ready and lawful, in place of the posts and the rulings."""
+        self._turn_of, self._is_ready = turn_of or game.table.ruled, turn_of is not None
         self._game, self._book, self._state, self._referee = game, game.book, game.state, Referee(game)
         self._together = self._book.order == "together" or self._book.ties == "together"
         self._declared: dict[str, list[Move]] = {}
@@ -48,16 +50,24 @@ class InOrder:
         game = self._game
         for name in self._state.names:
             self._take_turn(name)
-        places = {name: self._place(name) for name in self._state.names}
+        places = dict.fromkeys(self._state.names, 0)
+        if isinstance(self._book.order, Formula):
+            places |= {name: self._place(name, self._book.order) for name in places if self._state.stands(name)}
         game.performer.turn_order = sorted(places, key=places.__getitem__)
         admission = Admission(game, self._referee.inspector)
         for name, moves in self._declared.items():
-            self._admitted[name] = [] if self._state.stands(name) and game.skipping(name) else admission.admitted(moves)
-            for move in self._admitted[name][:1]:
-                self._state.declared[name] = (move.said.action or game.rules.default, move.said.target)
+            if game.skipping(name) and self._state.stands(name):
+                moves = []
+            elif self._is_ready:
+                moves = moves if moves[0].step else []
+            else:
+                moves = admission.admitted(moves)
+            self._admitted[name] = moves
+            if moves:
+                self._state.declared[name] = (moves[0].said.action or game.rules.default, moves[0].said.target)
         game.withdraw_all("start")
         game.begin_round()
-        self._play(sorted(self._entries(places), key=lambda entry: (entry.block, entry.place)))
+        self._play(sorted(self._entries(places), key=attrgetter("block", "place")))
         game.end_round()
         if self._together:
             game.enter(game.scene.rulings)
@@ -68,14 +78,13 @@ class InOrder:
         turn = self._turn_of(name)
         game.turns.append(turn)
         self._declared[name] = list(moves_of(game.rules, turn, game.report_on(name)))
-        game.supplies[name].own = list(dice_of(turn.rolls))
-        game.supplies[name].for_answers = partial(self._for_answers, name)
+        if not self._is_ready:
+            game.supplies[name].own = list(dice_of(turn.rolls))
+            game.supplies[name].for_answers = partial(self._for_answers, name)
 
-    def _place(self, name: str) -> int:
+    def _place(self, name: str, order: Formula) -> int:
         """The highest goes first. Dice in the formula are drawn, unless a roll's comment says «инициатива»."""
-        order, supply = self._book.order, self._game.supplies[name]
-        if not (isinstance(order, Formula) and self._state.stands(name)):
-            return 0
+        supply = self._game.supplies[name]
 
         def dice(count: int, sides: int, is_secret: bool) -> Rolled:
             rolled = supply.take(Need("initiative", "", "initiative"), count, sides, is_secret=False, draws=True)
@@ -102,22 +111,22 @@ class InOrder:
                 posted = (
                     posts.get(move.said.source.post, len(posts)) if action.by_post_time or book.ties == "posts" else 0
                 )
-                entries.append(_Entry((self._layer(move), places[name]), (kind, posted, listed), name, move))
+                layer = self._layer(move, action, action.layer) if action.layer else 0
+                entries.append(_Entry((layer, places[name]), (kind, posted, listed), name, move))
             if not moves:
                 last = len(posts) if book.ties == "posts" else 0
                 entries.append(_Entry((0, places[name]), (len(kinds) * self._together, last, listed), name, None))
         return entries
 
-    def _layer(self, move: Move) -> int:
-        if move.action and move.action.layer:
-            with self._game.guarded(move.actor, move):
-                return int(number(self._referee.scope_of(move, move.action).value(move.action.layer.tree)))
+    def _layer(self, move: Move, action: Action, layer: Formula) -> int:
+        with self._game.guarded(move.actor, move):
+            return int(number(self._referee.scope_of(move, action).value(layer.tree)))
         return 0
 
     def _play(self, entries: Sequence[_Entry]) -> None:
         game, last = self._game, {entry.name: entry for entry in entries}
         able: dict[str, bool] = {}
-        for _, block in groupby(entries, lambda entry: entry.block):
+        for _, block in groupby(entries, attrgetter("block")):
             with game.all_at_once() if self._together else nullcontext():
                 for entry in block:
                     name, stands = entry.name, self._state.stands(entry.name)

@@ -11,14 +11,43 @@ from roundkeeper_resolver.rulesets.rulebook.debts import Debt
 from roundkeeper_resolver.rulesets.rulebook.turns import BookTurns
 from roundkeeper_resolver.turns.turn import Declared, Part, Turn
 
+_UNSAID = Declared(None)
 
-@dataclass
+
+@dataclass(slots=True)
+class Verdict:
+    """What came of a move. It becomes a `Declaration` only for an outcome, since that takes ten times as long."""
+
+    move: "Move"
+    action: str
+    accepted: bool
+    result: str | None
+    told: dict[str, Any]
+
+    @property
+    def declaration(self) -> Declaration:
+        move, step = self.move, self.move.said
+        targets = () if step.fault or (move.action and not move.action.target and not step.gist) else step.targets
+        return Declaration(
+            actor=move.actor,
+            action=self.action,
+            target=next(iter(targets), None),
+            targets=list(targets) if len(targets) > 1 or move.rules.several_steps else [],
+            accepted=self.accepted,
+            post=step.source.post,
+            result=self.result,
+            choices=sorted(step.choices - move.rules.wording),
+            amounts=dict(step.amounts),
+            **self.told,
+        )
+
+
+@dataclass(slots=True)
 class Report:
     """What has come of one turn."""
 
     actor: str
-    declarations: list[Declaration] = field(default_factory=list)
-    moves: list[tuple["Move", Declaration]] = field(default_factory=list)  # each of those, with what was declared
+    declarations: list[Verdict] = field(default_factory=list)
     awaited_extra: int | None = None  # the number of a move that is earned and not made yet
     findings: list[Finding] = field(default_factory=list)
     rejected: list[Event] = field(default_factory=list)  # for the summary
@@ -31,12 +60,14 @@ class Report:
     def start_over(self) -> None:
         """Forgets all that was wrong with the turn, since a post has come to mend it."""
         self.declarations = [each for each in self.declarations if each.accepted]
-        self.moves, self.awaited_extra = [each for each in self.moves if each[1].accepted], None
+        self.awaited_extra = None
         self.findings, self.rejected, self.debts, self.undeclared, self.owes_extra = [], [], [], False, False
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Move:
+    """It is never changed: `replace` gives another."""
+
     rules: BookTurns
     turn: Turn
     report: Report
@@ -44,27 +75,16 @@ class Move:
     number: int = 1  # as a ruling names it
     post: str | None = None  # which turn it is of, where a fighter has many
     key: str = "1"  # its place among the fighter's moves of this round, for the dice that are drawn
+    actor: str = field(init=False)
+    is_extra: bool = field(init=False)  # an earlier move of this turn earned it
+    part: Part = field(init=False)
+    action: Action | None = field(init=False)
+    said: Declared = field(init=False)
 
-    @property
-    def actor(self) -> str:
-        return self.turn.actor
-
-    @property
-    def is_extra(self) -> bool:
-        """An earlier move of this turn earned it."""
-        return not self.rules.several_steps and self.number > 1
-
-    @property
-    def part(self) -> Part:
-        return self.turn.part(self.number if self.is_extra else 1)
-
-    @property
-    def action(self) -> Action | None:
-        return self.rules.action_of(self.step) if self.step else None
-
-    @property
-    def said(self) -> Declared:
-        return self.step or Declared(None)
+    def __post_init__(self) -> None:
+        self.actor, self.is_extra = self.turn.actor, self.number > 1 and not self.rules.several_steps
+        self.part = self.turn.part(self.number if self.is_extra else 1)
+        self.action, self.said = self.rules.action_of(self.step) if self.step else None, self.step or _UNSAID
 
     @property
     def voided(self) -> bool:
@@ -72,6 +92,8 @@ class Move:
 
     @property
     def success(self) -> bool | None:
+        if not self.said.entered:
+            return self.part.success
         entered = (ruling.success for ruling in reversed(self.said.entered) if ruling.success is not None)
         return next(entered, self.part.success)
 
@@ -80,10 +102,14 @@ class Move:
         return self.turn.settled or bool(self.said.entered)
 
     @property
+    def place(self) -> int | None:
+        """Its number, if the turn has others."""
+        return self.number if self.number > 1 or len(self.part.steps) > 1 else None
+
+    @property
     def ruling(self) -> dict[str, Any]:
         """How a ruling points at this move."""
-        is_one_of_many = self.number > 1 or len(self.turn.part().steps) > 1
-        return {"actor": self.actor, "step": self.number if is_one_of_many else None, "post": self.post}
+        return {"actor": self.actor, "step": self.place, "post": self.post}
 
     def aimed_at(self, *targets: str) -> "Move":
         return replace(self, step=replace(self.said, targets=targets, fault=None))
@@ -94,25 +120,9 @@ class Move:
         return replace(self, step=self.turn.part(number).first, number=number, key=key)
 
     def declare(self, *, accepted: bool, result: str | None = None, **more: Any) -> None:
-        if not (step := self.step):
-            return
-        action = step.action or self.rules.default
-        targets = () if step.fault or (self.action and not self.action.target and not step.gist) else step.targets
-        self.report.declarations.append(
-            Declaration(
-                actor=self.actor,
-                action=action,
-                target=next(iter(targets), None),
-                targets=list(targets) if len(targets) > 1 or self.rules.several_steps else [],
-                accepted=accepted,
-                post=step.source.post,
-                result=result,
-                choices=sorted(step.choices - self.rules.wording),
-                amounts=dict(step.amounts),
-                **more,
-            )
-        )
-        self.report.moves.append((self, self.report.declarations[-1]))
+        if self.step:
+            action = self.step.action or self.rules.default
+            self.report.declarations.append(Verdict(self, action, accepted, result, more))
 
     def reject(self, fault: Finding) -> None:
         self.declare(accepted=False)

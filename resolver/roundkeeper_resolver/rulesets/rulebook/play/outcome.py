@@ -34,7 +34,7 @@ def outcome_of(game: Round) -> Outcome:
     to_the_gm = [post for turn in game.turns for post in turn.to_the_gm]
     says_more = [*game.table.orders.unread_posts, *(post for turn in game.turns for post in turn.says_more)]
     return Outcome(
-        declarations=[each for report in reports for each in report.declarations],
+        declarations=[each.declaration for report in reports for each in report.declarations],
         findings=sorted(findings, key=lambda finding: places.get(finding.actor or "", 0)),
         fighters=[fighter.as_json() for fighter in after],
         waiting_for=sorted(waiting, key=places.__getitem__),
@@ -75,7 +75,7 @@ def _missing_rolls(game: Round, debts: dict[str, list[Debt]]) -> Iterator[Findin
         rolls = [roll for turn in game.turns if turn.actor == name for roll in turn.rolls]
         unfit = [roll_line(roll.roll) for roll in rolls if not roll.faces]
         report = next(each for each in game.reports if own[0] in each.debts)
-        waits = next((each.post for each in report.declarations if each.result == "awaits_roll"), None)
+        waits = next((each.move.said.source.post for each in report.declarations if each.result == "awaits_roll"), None)
         posts = game.scene.posts[name]
         post = waits if report.actor == name and waits else posts[-1].id if posts else None
         fixes: list[Ruling] = [Draw(actor=name), Draw(actor=name, how="fail"), Draw(actor=name, how="waive")]

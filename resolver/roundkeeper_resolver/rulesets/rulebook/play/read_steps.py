@@ -15,16 +15,16 @@ from roundkeeper_resolver.turns.quotes import read_step
 
 def read_steps(report: Report) -> list[ReadStep]:
     steps = [
-        _read(move, accepted=one.accepted, result=one.result, extra="made" if move.is_extra else None)
-        for move, one in report.moves
+        _read(one.move, accepted=one.accepted, result=one.result, extra="made" if one.move.is_extra else None)
+        for one in report.declarations
     ]
-    if report.moves:
+    if report.declarations:
         steps += _unplayed(report, {step.number for step in steps})
     return sorted(steps, key=lambda step: step.number)
 
 
 def _unplayed(report: Report, played: set[int]) -> Iterator[ReadStep]:
-    move = report.moves[-1][0]
+    move = report.declarations[-1].move
     if move.rules.several_steps:
         for number, step in enumerate(move.turn.part().steps, 1):
             if number not in played and not is_bare(step):

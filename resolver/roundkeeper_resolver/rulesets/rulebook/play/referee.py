@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from roundkeeper_resolver.reading.steps import OTHER
 from roundkeeper_resolver.records.outcomes import Finding
@@ -13,7 +14,6 @@ from roundkeeper_resolver.rulesets.rulebook.debts import Debt, OwedError
 from roundkeeper_resolver.rulesets.rulebook.effects.attempt import Attempt
 from roundkeeper_resolver.rulesets.rulebook.effects.scope import Basis, Scope
 from roundkeeper_resolver.rulesets.rulebook.effects.story import as_json
-from roundkeeper_resolver.rulesets.rulebook.effects.supply import Need
 from roundkeeper_resolver.rulesets.rulebook.fitting import LOST
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled
 from roundkeeper_resolver.rulesets.rulebook.play import extras, strict
@@ -33,15 +33,14 @@ class Referee:
 
     def play(self, move: Move, variables: dict[str, tuple[int | str, Basis]] | None = None) -> bool:
         """The move, and each extra one that it earns. False if it waits for a roll or was refused."""
-        action, draws = move.action, self._game.supplies[move.actor].draws
-        ends = self._attempt(move, variables or {})
+        action, ends = move.action, self._attempt(move, variables)
         earning = move
         while action and action.again and ends and self._earns(action, ends, earning):
             extra = with_stand_in(earning.next_extra(), self._state)
-            if not extras.admitted(extra, earning, self.inspector, draws=draws):
+            if not extras.admitted(extra, earning, self.inspector, draws=self._game.supplies[move.actor].draws):
                 earning = extra
                 break
-            ends, earning = self._attempt(extra, {}), extra
+            ends, earning = self._attempt(extra), extra
         if move.turn.locked and strict.takes_one_roll(move):
             used = {die.roll for die in self._game.supplies[move.actor].own if die.used_for}
             move.report.findings += strict.surplus(earning.next_extra(), used)
@@ -55,23 +54,26 @@ class Referee:
             named = (move.actor,)
         elif not action.target and action.name not in (OTHER, *self._book.answers):
             named = ()
-        targets = [name for name in named if not is_aimed(action) or state.stands(name) != (action.target == "fallen")]
+        fits = filterfalse if action.target == "fallen" else filter
+        targets = list(fits(state.stands, named) if is_aimed(action) else named)
         step = move.number if move.is_extra else 1
-        return Scope(state, move.actor, next(iter(targets), None), targets, action=action.name, number=step)
+        return Scope(state, move.actor, targets[0] if targets else None, targets, None, action.name, step)
 
     def _earns(self, action: Action, ends: list[Scope], move: Move) -> bool:
+        if action.again and action.again.faces and len(ends) == 1 and not extras.shows_a_face_for_it(action, ends[0]):
+            return False
         with self._game.guarded(move.actor, move):
             return self._state.stands(move.actor) and any(extras.is_earned(action, end) for end in ends)
         return False
 
-    def _attempt(self, move: Move, variables: dict[str, tuple[int | str, Basis]]) -> list[Scope] | None:
+    def _attempt(self, move: Move, variables: dict[str, tuple[int | str, Basis]] | None = None) -> list[Scope] | None:
         """How it ended for each target. None if it has to be mended."""
         move = with_stand_in(move, self._state)
         action = move.action
         assert action is not None
         scope = self.scope_of(move, action)
-        scope.variables.update(variables)
-        if is_aimed(action) and not scope.targets:
+        scope.variables.update(variables or ())
+        if not scope.targets and is_aimed(action):
             self._waste(move)
             return []
         attempt = self.attempt_of(move, action)
@@ -92,10 +94,12 @@ class Referee:
 
     def attempt_of(self, move: Move, action: Action) -> Attempt:
         post = move.part.roll.source.post if move.part.roll and move.rules.dice_for(action.name) else None
-        attempt = Attempt(move.actor, f"{action.name}/{move.key}", post or move.said.source.post, move.ruling["step"])
-        attempt.success, attempt.settled = move.success, move.settled
-        attempt.is_worded = move.turn.settled or any(each.text or each.fields for each in move.said.entered)
-        if strict.takes_one_roll(move):
+        attempt = Attempt(move.actor, f"{action.name}/{move.key}", post or move.said.source.post, move.place)
+        attempt.success = move.success
+        if move.settled:
+            attempt.settled = True
+            attempt.is_worded = move.turn.settled or any(each.text or each.fields for each in move.said.entered)
+        if not self._state.quiet and strict.takes_one_roll(move):
             attempt.main_dice = self._one_roll(move, action, attempt)
         return attempt
 
@@ -107,7 +111,7 @@ class Referee:
             if roll:
                 return Rolled(roll.faces, sides)
             if supply.draws and move.success is None:
-                return Rolled(supply.draw(Need("", "", attempt.key), count, sides), sides, drawn=True)
+                return Rolled(supply.draw(attempt.key, count, sides), sides, drawn=True)
             raise OwedError(Debt(move.actor, f"{count}d{sides}", action.label, more=False))
 
         return dice
@@ -115,6 +119,8 @@ class Referee:
     def _waste(self, move: Move) -> None:
         targets, source = list(move.said.targets), move.said.source
         move.declare(accepted=True, result="wasted")
+        if self._state.quiet:
+            return
         found = partial(flag, evidence=source.text, field=source.field, span=source.span, secret=True)
         move.report.findings.append(found("target_fell", move.actor, source.post, key=move.number, targets=targets))
         self._game.story.tell("wasted", move.actor, targets=targets)
@@ -156,33 +162,39 @@ class Referee:
             self._game.story.tell("ruled", move.actor, title=action.label, success=move.success)
 
     def _conclude(self, move: Move, action: Action, attempt: Attempt, ends: list[Scope]) -> None:
-        state, source, targets = self._state, move.said.source, [end.target for end in ends if end.target]
         result = "needs_ruling" if attempt.asked else ends[0].result if len(ends) == 1 else "" if ends else "no_effect"
-        rolls = [roll_line(roll.roll) for roll in move.turn.rolls]
-        told = {"words": source.text, "rolls": rolls} if action.name == OTHER else {}
-        move.declare(accepted=True, result=result or None, **told)
+        if action.name == OTHER:
+            rolls = [roll_line(roll.roll) for roll in move.turn.rolls]
+            move.declare(accepted=True, result=result or None, words=move.said.source.text, rolls=rolls)
+        else:
+            move.declare(accepted=True, result=result or None)
+        if action.name not in self._book.answers:
+            self._state.last_action[move.actor] = action.name
+        if not self._state.quiet:
+            self._report(move, action, attempt, ends)
+        for end in ends if action.answered_by else ():
+            values = {key: as_json(value) for key, (value, _) in end.variables.items() if not isinstance(value, list)}
+            secret = [key for key, (_, basis) in end.variables.items() if basis & Basis.SECRET]
+            if end.target:
+                attack = Carried(action=action.name, target=end.target, values=values, secret=secret)
+                self._game.unanswered.append((move.actor, attack))
+
+    def _report(self, move: Move, action: Action, attempt: Attempt, ends: list[Scope]) -> None:
+        """What the GM and the players are told of a move that was made."""
         move.report.unrolled |= bool(attempt.unrolled) or (attempt.roll is not None and not move.part.roll)
         if action.name == OTHER and not move.settled and not (action.roll or action.do):
-            self._game.for_the_gm += filter(None, [source.post])
+            self._game.for_the_gm += filter(None, [move.said.source.post])
         if attempt.asked:
             self._game.story.tell("undecided", move.actor, title=action.label)
         if move.success is not None and attempt.success is not None:
             self._tell_the_ruling(move, action)
-        if action.name not in self._book.answers:
-            state.last_action[move.actor] = action.name
         for target in move.said.targets if action.target == "enemy" and not move.part.ruled else ():
-            if state.team(target) == state.team(move.actor):
+            if self._state.team(target) == self._state.team(move.actor):
                 move.report.findings.append(_friendly_fire(move, target))
         move.report.findings += _lost_choices(move, action)
         move.report.findings += strict.wrong_modifier(move, attempt.roll)
         if not move.is_extra and any(extras.shows_a_face_for_it(action, end) for end in ends):
             move.report.findings += extras.changed_knowing(move)
-        for end, target in zip(ends, targets, strict=False) if action.answered_by else ():
-            values = {key: as_json(value) for key, (value, _) in end.variables.items() if not isinstance(value, list)}
-            secret = [key for key, (_, basis) in end.variables.items() if basis & Basis.SECRET]
-            self._game.unanswered.append(
-                (move.actor, Carried(action=action.name, target=target, values=values, secret=secret))
-            )
 
 
 def _lost_choices(move: Move, action: Action) -> list[Finding]:

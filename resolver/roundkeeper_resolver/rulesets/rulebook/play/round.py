@@ -12,7 +12,7 @@ from roundkeeper_resolver.rulesets.rulebook.book import Moment, Status
 from roundkeeper_resolver.rulesets.rulebook.debts import OwedError
 from roundkeeper_resolver.rulesets.rulebook.effects.attempt import Attempt
 from roundkeeper_resolver.rulesets.rulebook.effects.performer import Performer
-from roundkeeper_resolver.rulesets.rulebook.effects.state import State, status_key
+from roundkeeper_resolver.rulesets.rulebook.effects.state import State, row_of, status_key
 from roundkeeper_resolver.rulesets.rulebook.effects.story import Story
 from roundkeeper_resolver.rulesets.rulebook.effects.supply import Supply
 from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError
@@ -27,7 +27,8 @@ class Round:
         """`quiet`: it is played for its end alone, and nothing is told or traced."""
         self.rules, self.book, self.scene, self.table = rules, rules.book, rules.scene, Table(rules)
         scene = self.scene
-        self.state = State(self.book, map(dict, scene.fighters.values()), dict(scene.options), scene.file.round)
+        rows = map(row_of, scene.fighters.values())
+        self.state = State(self.book, rows, row_of(scene.options), scene.file.round, quiet=quiet)
         for each in scene.file.last_round:
             if each.accepted and each.action not in self.book.answers:
                 self.state.last_action[each.actor] = each.action
@@ -41,6 +42,9 @@ class Round:
         self.for_the_gm: list[str] = []  # posts whose outcome the GM has yet to enter
         self._statuses_at_turn: dict[str, list[Status]] = {}
         self._turns_had: dict[str, int] = {}
+        self._triggers = self.book.triggers_on
+        self._skips = [status for status in self.book.status if status.skips_turn]
+        self._counted_in_turns = [status for status in self.book.status if status.counts == "turns"]
 
     def report_on(self, name: str) -> Report:
         self.reports.append(Report(name))
@@ -48,8 +52,10 @@ class Round:
 
     def skipping(self, name: str) -> Status | None:
         """The status that costs the fighter their turn."""
-        skips = (status for status in self.book.status if status.skips_turn)
-        return next((status for status in skips if self.state.read(name, status_key(status.name)) > 0), None)
+        for status in self._skips:
+            if self.state.read(name, status_key(status.name)) > 0:
+                return status
+        return None
 
     def is_ruled_on_dice(self, name: str) -> bool:
         return any(isinstance(each, Draw) for each in self.scene.rulings_on(name))
@@ -66,26 +72,29 @@ class Round:
                 self.withdraw(name)
 
     def begin_round(self) -> None:
-        for name in self.performer.turn_order:
+        for name in self.performer.turn_order if "round_start" in self._triggers else ():
             self._fire("round_start", name)
 
     def begin_turn(self, name: str) -> bool:
         """Whether the fighter can act."""
         self._turns_had[name] = self._turns_had.get(name, 0) + 1
-        self._statuses_at_turn[name] = [each for each in self._statuses(name) if each.counts == "turns"]
-        if self._fire("turn_start", name):
+        if self._counted_in_turns:
+            self._statuses_at_turn[name] = [each for each in self._statuses(name) if each.counts == "turns"]
+        if "turn_start" in self._triggers and self._fire("turn_start", name):
             return False
-        if self.state.stands(name) and (status := self.skipping(name)):
+        if self._skips and self.state.stands(name) and (status := self.skipping(name)):
             self.story.tell("skipped", name, status=status.name, title=status.label)
             return False
         return self.state.stands(name)
 
     def end_turn(self, name: str) -> None:
-        self._fire("turn_end", name)
-        self._count_down(name, self._statuses_at_turn.pop(name, ()))
+        if "turn_end" in self._triggers:
+            self._fire("turn_end", name)
+        if self._counted_in_turns:
+            self._count_down(name, self._statuses_at_turn.pop(name, ()))
 
     def end_round(self) -> None:
-        for name in self.performer.turn_order:
+        for name in self.performer.turn_order if "round_end" in self._triggers else ():
             self._fire("round_end", name)
         for name in self.state.names if self.book.status else ():
             self._count_down(name, [each for each in self._statuses(name) if each.counts == "rounds"])
@@ -122,10 +131,8 @@ class Round:
         self.state.begin_counting_terms()
         try:
             yield
-        except FormulaError as error:
-            self.report_on(name).findings.append(self.failure(error, name, move))
-        except OwedError as owed:
-            self.report_on(name).debts += [debt for debt in owed.debts if not self.supplies[debt.fighter].settled]
+        except (FormulaError, OwedError) as error:
+            self._note(error, name, move)
 
     def failure(self, error: FormulaError, name: str, move: Move | None) -> Finding:
         return flag(
@@ -142,10 +149,18 @@ class Round:
 
     def _fire(self, moment: Moment, name: str) -> bool:
         """Whether a trigger has stopped what was beginning."""
-        if any(trigger.on == moment for trigger in self.book.trigger):
-            with self.guarded(name), self.performer.whole(Attempt(name, f"{moment}/{self._turns_had.get(name, 0)}")):
+        try:
+            with self.performer.whole(Attempt(name, f"{moment}/{self._turns_had.get(name, 0)}")):
                 return self.performer.stops(moment, name)
+        except (FormulaError, OwedError) as error:
+            self._note(error, name)
         return False
+
+    def _note(self, error: FormulaError | OwedError, name: str, move: Move | None = None) -> None:
+        if isinstance(error, FormulaError):
+            self.report_on(name).findings.append(self.failure(error, name, move))
+        else:
+            self.report_on(name).debts += [debt for debt in error.debts if not self.supplies[debt.fighter].settled]
 
     def _statuses(self, name: str) -> list[Status]:
         return [status for status in self.book.status if self.state.latest(name, status_key(status.name)) > 0]
@@ -156,6 +171,7 @@ class Round:
 
     def _supply(self, name: str) -> Supply:
         file = self.scene.file
-        how = next((each.how for each in self.scene.rulings_on(name)[::-1] if isinstance(each, Draw)), None)
+        rulings = self.scene.rulings_on(name)
+        how = next((each.how for each in rulings[::-1] if isinstance(each, Draw)), None) if rulings else None
         draws = file.dice == "roundkeeper" or self.table.orders.takes_orders(name) or how == "roll"
         return Supply(name, self.state.id_of(name), file.seed, draws, None if how == "roll" else how)

@@ -29,8 +29,8 @@ def target_fault(action: Action, actor: str, target: str, state: State) -> str |
 
 def with_stand_in(move: Move, state: State) -> Move:
     """A fallback stands in for a target who is out. While all act at once, that is one who was out before."""
-    step, action, stands = move.step, move.action, state.stands
-    if not (step and action and step.target and action.target != "fallen" and len(step.targets) == 1):
+    step, action, stands = move.said, move.action, state.stands
+    if not (step.fallbacks and action and step.target and action.target != "fallen" and len(step.targets) == 1):
         return move
     return move if stands(step.target) else move.aimed_at(next(filter(stands, step.fallbacks), step.target))
 
