@@ -15,12 +15,12 @@ from typing import Annotated, Any
 import typer
 
 from roundkeeper import __version__
-from roundkeeper.cli import approving, files, odds, polling, reporting, rulebooks, ruling, serving
+from roundkeeper.cli import approving, backups, files, odds, polling, reporting, rulebooks, ruling, serving
 from roundkeeper.cli.console import Console, prepare_streams
 from roundkeeper_templates.help import help_texts
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for face in (serving, polling, reporting, approving, files, odds):
+for face in (serving, polling, reporting, approving, files, odds, backups):
     app.add_typer(face.app)
 app.add_typer(ruling.app, name="rule")
 app.add_typer(rulebooks.app, name="rulebook")
@@ -33,6 +33,10 @@ def options(
     version: Annotated[bool, typer.Option("--version")] = False,
 ) -> None:
     context.obj.config_file = config
+    if Path(f"{config}.restoring").exists():
+        from roundkeeper.setup.backup.replacing import settle_after_crash
+
+        settle_after_crash(config)
     if context.invoked_subcommand is None:
         context.obj.show(f"roundkeeper {__version__}" if version else context.get_help())
 

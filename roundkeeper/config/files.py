@@ -1,6 +1,7 @@
 """Reads the GM's files as editors and spreadsheets really save them."""
 
 import json
+import os
 import re
 import sys
 import unicodedata
@@ -67,11 +68,16 @@ def parse_json(text: str) -> Any:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.replace("\n", os.linesep).encode("utf-8-sig" if path.suffix == ".csv" else "utf-8"))
+
+
+def write_bytes(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Replaces the file in one step, so that a crash or a full disk leaves the old one."""
     scratch = path.with_name(path.name + ".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch.write_text(text, encoding="utf-8-sig" if path.suffix == ".csv" else "utf-8")
+        scratch.touch(mode)
+        scratch.write_bytes(data)
         if path.exists():
             scratch.chmod(path.stat().st_mode)
         scratch.replace(path)

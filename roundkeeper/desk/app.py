@@ -3,7 +3,7 @@
 import mimetypes
 from datetime import datetime
 
-from flask import Flask, render_template
+from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
@@ -79,7 +79,7 @@ def _failure(error: Exception) -> ResponseReturnValue:
         # A stranger is shown nothing of the desk, and could not load its style anyway.
         return render_template("refused.html", message=words(error.reason)), error.code or 403
     if isinstance(error, HTTPException):
-        message = words("desk.http_error", status=error.code, megabytes=MOST_BYTES // 2**20)
+        message = words("desk.http_error", status=error.code, megabytes=(request.max_content_length or 0) // 2**20 - 1)
         return render_template("failure.html", message=message), error.code or 400
     problem = as_problem(error)
     return render_template("failure.html", message=told(problem)), 500 if problem.code == "app.bug" else 409

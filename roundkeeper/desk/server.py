@@ -16,8 +16,9 @@ from waitress.server import create_server
 from roundkeeper.config.credentials import from_environment
 from roundkeeper.config.load import located
 from roundkeeper.config.settings import Config
-from roundkeeper.desk.app import LARGEST_REQUEST, create_app
+from roundkeeper.desk.app import create_app
 from roundkeeper.desk.context import Desk
+from roundkeeper.desk.pages.backup import LARGEST_UPLOAD
 from roundkeeper.store.database import kept_token, open_database, transaction
 from roundkeeper_resolver.records.problems import ProblemError
 
@@ -47,7 +48,7 @@ def serving(desk: Desk, port: int) -> Iterator[str]:
         threads=_THREADS,
         ident="roundkeeper",
         # A little over the app's own limit is still read, so that the app can say what is wrong.
-        max_request_body_size=2 * LARGEST_REQUEST,
+        max_request_body_size=2 * LARGEST_UPLOAD,
         trusted_proxy=HOST,
         trusted_proxy_headers="x-forwarded-proto",
     )

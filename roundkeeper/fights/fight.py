@@ -15,7 +15,7 @@ from roundkeeper.store.decisions import Seen
 from roundkeeper.store.drafts import DraftCache
 from roundkeeper.store.fights import Ledger
 from roundkeeper.store.health import Health
-from roundkeeper.store.locks import exclusive
+from roundkeeper.store.locks import fight_lock
 from roundkeeper.store.posts import PostLog, StoredPost
 from roundkeeper.store.rules import RulesRow
 from roundkeeper_resolver.records.problems import ProblemError
@@ -91,7 +91,7 @@ class Fight:
 
     def locked(self) -> AbstractContextManager[None]:
         """Whatever changes a fight holds this, in any process."""
-        return exclusive(self.config.path(self.config.database), f"fight {self.name}")
+        return fight_lock(self.config.path(self.config.database), self.name)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.db)

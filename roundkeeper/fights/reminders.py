@@ -11,6 +11,7 @@ from roundkeeper.rounds.lateness import late_in
 from roundkeeper.rounds.reminders import Due, Night, coming, times_of
 from roundkeeper.store.approvals import Approval
 from roundkeeper.store.drafts import Draft
+from roundkeeper.store.snapshots import restored_at
 
 Hindrance = Literal["off", "manual", "closed", "no_deadline", "too_late", "nobody", "in_doubt"]
 # While one of these stands, the round may be over on the forum.
@@ -60,8 +61,8 @@ def made_in(fight: Fight, number: int) -> list[Approval]:
 
 
 def _last_told(fight: Fight) -> datetime | None:
-    """One that the GM withdrew counts, or it would come straight back."""
+    """One that the GM withdrew counts, or it would come straight back. So does a restore, which forgets some."""
     current = fight.ledger.open_round()
     # The clock may have been set back since a reminder was made.
     moments = [moment for one in made_in(fight, current.number) for moment in (one.approved, one.due, one.sent)]
-    return max(filter(None, [opening_of(fight, current), *moments]), default=None)
+    return max(filter(None, [opening_of(fight, current), restored_at(fight.db), *moments]), default=None)

@@ -8,11 +8,13 @@ from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.questions import unapproved_copies
 from roundkeeper.fights.rules import require_next_round_fits
 from roundkeeper.fights.standing import standing, unread_words
+from roundkeeper.fights.timeline import timeline_of
 from roundkeeper.fights.wording import SECRET_WITHHELD, parts_of
 from roundkeeper.rounds.differences import changed_lines
 from roundkeeper.store.approvals import Approval
 from roundkeeper.store.dice_secrets import dice_secret
 from roundkeeper.store.drafts import PAGE_BREAK, Draft
+from roundkeeper.store.snapshots import restored_at
 from roundkeeper.sync.connection import Connection
 from roundkeeper.sync.poll import catch_up, publish_pending
 from roundkeeper.sync.publishing import Instant, find_published, insist, is_manual, may_still_land
@@ -74,7 +76,7 @@ def approve_through(fight: Fight, connection: Connection, draft_id: str, *, forc
 def approves_itself(fight: Fight, draft: Draft) -> bool:
     """Whether `auto_approve` takes the open round."""
     now, glance = standing(fight), draft.glance()
-    if not fight.settings.auto_approve or now.state != "ready" or now.correction:
+    if not fight.settings.auto_approve or now.state != "ready" or now.correction or _was_open_at_restore(fight):
         return False
     was_cancelled = any(one.kind == "summary" for one in fight.approvals.of_round(now.round))
     posted = {post.id for post in draft.file.posts if not post.gm and not post.deleted}
@@ -86,15 +88,26 @@ def approves_itself(fight: Fight, draft: Draft) -> bool:
     return was_played and not (was_cancelled or needs_the_gm or is_unjudged) and not unread_words(fight, draft)
 
 
+def _was_open_at_restore(fight: Fight) -> bool:
+    """The GM may have ended it since the backup, in words that nothing here can know for a summary."""
+    restored, current = restored_at(fight.db), fight.ledger.open_round()
+    opening = timeline_of(fight, current.number - 1).opening(current.number)
+    return restored is not None and (opening is None or opening < restored)
+
+
 def cancel(fight: Fight) -> bool:
     """Withdraws what is approved and not yet on the forum. True if a moderator has it, and may yet let it through."""
     with fight.locked():
-        if not fight.approvals.pending():
+        if not (before := fight.approvals.pending()):
             raise ProblemError("approve.nothing_to_cancel")
         looked = _last_look(fight)
         pending = fight.approvals.pending()
         copies = [copy for approval in pending for copy in fight.approvals.copies(approval)]
         try:
+            if all(
+                one.state == "cancelled" for one in fight.approvals.of_round(before[0].round) if one.id >= before[0].id
+            ):
+                return False  # they came from a backup, and the look has withdrawn them
             if not pending or any(copy.post is not None for copy in copies):
                 raise ProblemError("approve.too_late_to_cancel", fight=fight.name)
             if any(may_still_land(fight, copy, looked) for copy in copies):

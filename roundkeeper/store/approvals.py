@@ -38,6 +38,7 @@ class Approval(Row):
     unposted: dict[str, Attendance] | None = None  # by lasting id; the first release did not keep it
     text: str
     parts: list[str]  # the posts that it makes, each ending with a marker: `text` alone, unless that is too long
+    restored: bool = False  # it comes from a backup, so it is looked for on the forum and never sent
     # Of a reminder:
     due: datetime | None = None  # the set time that it answers for, unless the GM made it by hand
     sent: datetime | None = None  # the last try

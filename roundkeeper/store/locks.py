@@ -1,7 +1,7 @@
 """Locks between processes and threads. The system releases them when their holder dies."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -31,6 +31,10 @@ def exclusive(database: Path, name: str, seconds: float | None = None) -> Iterat
         yield
     finally:
         lock.release()
+
+
+def fight_lock(database: Path, fight: str) -> AbstractContextManager[None]:
+    return exclusive(database, f"fight {fight}")
 
 
 @contextmanager

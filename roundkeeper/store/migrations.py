@@ -87,6 +87,7 @@ _FORMAT_2 = (
     "ALTER TABLE approvals ADD COLUMN parts TEXT NOT NULL DEFAULT '[]'",
     "UPDATE approvals SET parts = json_array(text)",
     "ALTER TABLE approvals ADD COLUMN unposted TEXT NOT NULL DEFAULT 'null'",
+    "ALTER TABLE approvals ADD COLUMN restored INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE approvals ADD COLUMN due TEXT",
     "ALTER TABLE approvals ADD COLUMN sent TEXT",
     "ALTER TABLE approvals ADD COLUMN private INTEGER NOT NULL DEFAULT 0",

@@ -16,7 +16,7 @@ from roundkeeper.fights.owed_rolls import take_payments
 from roundkeeper.rounds.news import News
 from roundkeeper.sync.connection import Connection
 from roundkeeper.sync.fetching import read_news, record
-from roundkeeper.sync.publishing import Instant, Wanted, find_published, send_due
+from roundkeeper.sync.publishing import Instant, Wanted, find_published, give_up_restored, send_due
 from roundkeeper_resolver.records.problems import ProblemError
 
 
@@ -39,6 +39,7 @@ def catch_up(fight: Fight, connection: Connection) -> Instant:
     began = clock.uptime()
     if connection.can_read(fight.settings):
         absorb(fight, connection.call(lambda: _news(fight, connection, thorough=True)))
+    give_up_restored(fight, began)
     return began
 
 

@@ -53,7 +53,7 @@ def send_due(fight: Fight, connection: Connection, read_began: Instant, is_wante
         # An approved summary drops every other post, wanted now or not.
         if not (is_wanted(approval) or fight.approvals.pending_summary()):
             continue
-        if drop_if_untrue(fight, connection, approval, read_began):
+        if approval.restored or drop_if_untrue(fight, connection, approval, read_began):
             continue
         if is_manual(fight, connection):
             # The config has changed since the approval. Without a read, a send could be the second.
@@ -63,6 +63,19 @@ def send_due(fight: Fight, connection: Connection, read_began: Instant, is_wante
         elif not approval.manual:
             results += _send_next_parts(fight, connection, _cut_anew(fight, approval), read_began)
     return results
+
+
+def give_up_restored(fight: Fight, read_began: Instant) -> None:
+    """Since the backup, its approval may have been withdrawn or replaced. What the read lacked waits for a new one."""
+    for approval in (one for one in fight.approvals.pending() if one.restored):
+        copies = fight.approvals.copies(approval)
+        if any(copy.post is None and (copy.held or may_still_land(fight, copy, read_began)) for copy in copies):
+            continue
+        with fight.transaction():
+            if approval.kind == "summary" and any(copy.post for copy in copies):
+                approval.save(fight.db, manual=True, restored=False)
+            else:
+                approval.save(fight.db, state="cancelled")
 
 
 def may_still_land(fight: Fight, copy: Copy, at: Instant) -> bool:

@@ -3,6 +3,7 @@
 from roundkeeper.desk.forms import fight_pages
 from roundkeeper.desk.pages import (
     account,
+    backup,
     draft,
     fighter,
     history,
@@ -30,4 +31,4 @@ __all__ = [
     "settings",
     "setup",
 ]
-blueprints = (home.pages, fight_pages)
+blueprints = (home.pages, backup.pages, fight_pages)

@@ -6,6 +6,7 @@ from flask import request
 
 from roundkeeper.desk.forms import Action, Page, Shown, given, page_url
 from roundkeeper.desk.settings import (
+    backup,
     forum,
     general,
     notify,
@@ -33,6 +34,7 @@ SECTIONS = (
     forum.SECTION,
     notify.SECTION,
     pace.SECTION,
+    backup.SECTION,
     state.SECTION,
 )
 
