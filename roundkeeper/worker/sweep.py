@@ -201,7 +201,10 @@ class _Pass:
                     if fight.is_suspended():
                         return
                     # The GM may have changed its settings since the pass began.
-                    if (config := as_it_is_now(self._config)).fights.get(name, fight.settings) != fight.settings:
+                    config = as_it_is_now(self._config)
+                    if config.forums.get(self._forum) != self._config.forums[self._forum]:
+                        return
+                    if config.fights.get(name, fight.settings) != fight.settings:
                         if config.fights[name].forum != self._forum:
                             return
                         fight = Fight(config, self._db, name)
