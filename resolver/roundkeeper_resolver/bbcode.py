@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from roundkeeper_resolver.typed_quotes import CUT, Span, typed_quotes
 
@@ -99,6 +100,7 @@ def plain(source: str, *, without: frozenset[str] = frozenset({"img"})) -> Plain
     return _joined(_runs(source, without, " "))
 
 
+@lru_cache(maxsize=512)  # each resolving of a round asks it of each text several times
 def own_words(source: str) -> Plain:
     """What the author says themselves: nothing quoted or struck out, by a tag or as typed (D8)."""
     shown = _joined(_runs(source, frozenset({"img", "quote", "strike"}), CUT))

@@ -19,6 +19,7 @@ from roundkeeper.cli import approving, backups, files, odds, polling, reporting,
 from roundkeeper.cli.console import Console, prepare_streams
 from roundkeeper_templates.help import help_texts
 
+GC_THRESHOLD = 50_000
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for face in (serving, polling, reporting, approving, files, odds, backups):
     app.add_typer(face.app)
@@ -65,7 +66,7 @@ def main() -> None:
     prepare_streams()
     # Most commands are little but start-up. The collector would go over every loaded module again and again, and
     # sqlite-utils would load numpy and pandas wherever they are installed.
-    gc.set_threshold(50_000)
+    gc.set_threshold(GC_THRESHOLD)
     sys.modules.update(dict.fromkeys({"numpy", "pandas"} - sys.modules.keys()))  # type: ignore[arg-type]
     status = run(sys.argv[1:])
     if threading.active_count() > 1:

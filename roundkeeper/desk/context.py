@@ -37,12 +37,15 @@ def config() -> Config:
 
 def language() -> str:
     """Before there is a config, a page may speak the language that the GM has just chosen for it."""
-    return config().language if config().file.exists() else str(g.get("language", desk().language))
+    if "is_set_up" not in g:  # every phrase asks
+        g.is_set_up = config().file.exists()
+    return config().language if g.is_set_up else str(g.get("language", desk().language))
 
 
 def reread_config() -> None:
     """For a request that has written the file."""
     g.pop("config", None)
+    g.pop("is_set_up", None)
 
 
 def speak_of(ruleset: AnyRuleset) -> None:

@@ -19,6 +19,7 @@ from roundkeeper.rounds import likeness, markers
 from roundkeeper.rounds.differences import changed_lines
 from roundkeeper.rounds.lines.carrying import carried, computed_text, shown_text
 from roundkeeper.rounds.lines.edits import stale_wordings
+from roundkeeper.rounds.resolving import resolve
 from roundkeeper.rounds.results import result_json
 from roundkeeper.rounds.summaries import maybe_closed
 from roundkeeper.store.drafts import Draft
@@ -28,7 +29,6 @@ from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import Dismiss, in_force
-from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
 

@@ -16,12 +16,13 @@ from roundkeeper.fights.standing import standing
 from roundkeeper.operations.refusals import as_meant, check_dismissal, checked
 from roundkeeper.rounds.boundaries import posts_named
 from roundkeeper.rounds.remarks import author
+from roundkeeper.rounds.resolving import resolve
 from roundkeeper.store.decisions import RULINGS
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import Dismiss, Ruling, TurnRuling
-from roundkeeper_resolver.resolve import basis_of, resolve
+from roundkeeper_resolver.resolve import basis_of
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
 

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from roundkeeper import clock
 from roundkeeper.store.dice_secrets import renew_dice_secret
-from roundkeeper.store.drafts import Draft
+from roundkeeper.store.drafts import Draft, parsed_draft
 from roundkeeper.store.errors import decoding
 from roundkeeper.store.rows import Row
 from roundkeeper_resolver.records.rounds import RoundFile
@@ -102,7 +102,7 @@ class Approvals:
     def draft(self, approval: Approval) -> Draft:
         stored = self._db.execute("SELECT draft FROM approvals WHERE id = ?", [approval.id]).fetchone()[0]
         with decoding():
-            return Draft.model_validate_json(stored)
+            return parsed_draft(stored)
 
     def part_of_draft(self, approval: Approval, path: str) -> list[dict[str, Any]]:
         """One of its lists, as JSON. A whole draft takes too long to read for every round of a fight."""

@@ -1,6 +1,6 @@
 """The latest draft of each fight. It is derived, and kept so that an unchanged round is not resolved again."""
 
-from functools import partial
+from functools import lru_cache, partial
 from textwrap import shorten
 from typing import Any
 
@@ -92,6 +92,12 @@ class Draft(Record):
         )
 
 
+@lru_cache(maxsize=4)
+def parsed_draft(stored: str) -> Draft:
+    """One page or decision reads the same few again and again. They are shared, so nothing in one is to be changed."""
+    return Draft.model_validate_json(stored)
+
+
 def _words(post: Post) -> str:
     said = post.master_message or post.comment or post.text
     return shorten(without_controls(plain(said).text), 1000, placeholder="…")
@@ -114,7 +120,7 @@ class DraftCache:
     def draft(self) -> Draft | None:
         stored = self._column("draft")
         with decoding():
-            return Draft.model_validate_json(stored) if stored else None
+            return parsed_draft(stored) if stored else None
 
     def draft_like(self, draft: Draft) -> Draft | None:
         """The kept one, if it reads like `draft` and yet has another id."""

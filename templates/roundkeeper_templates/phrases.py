@@ -41,6 +41,12 @@ def _compiled(language: str, key: str) -> Template:
     return _sandbox(language).from_string(catalogue(language)[key])
 
 
+@cache
+def _constant(language: str, key: str) -> str | None:
+    """Most phrases have nothing to fill in, and a page has a thousand."""
+    return None if "{" in catalogue(language)[key] else _compiled(language, key).render()
+
+
 def phrase(language: str, key: str, /, **params: Any) -> str:
     """Plain text: whoever shows it escapes it. The filters take a roster's genders and cases from `name_forms`.
 
@@ -51,7 +57,7 @@ def phrase(language: str, key: str, /, **params: Any) -> str:
     section, _, name = key.partition(".")
     if section in _NAMED_BY_RULES and key not in catalogue(language):
         return translated(language, name) if section == "result" else name
-    return _compiled(language, key).render(params)
+    return _constant(language, key) or _compiled(language, key).render(params)
 
 
 def helpers(language: str) -> dict[str, Callable[..., str]]:

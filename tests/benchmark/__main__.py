@@ -4,10 +4,11 @@ import os
 import sys
 
 from roundkeeper.demo.forum.board import Board
+from tests.benchmark.pages import pages
 from tests.benchmark.polling import fairness, history, sweep
 from tests.benchmark.resolving import resolving
 
-PARTS = {part.__name__: part for part in (resolving, history, fairness, sweep)}
+PARTS = {part.__name__: part for part in (resolving, pages, history, fairness, sweep)}
 
 
 def main(names):

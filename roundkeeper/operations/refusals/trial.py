@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from roundkeeper.rounds.resolving import resolve
 from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import Ruling, Withdraw
-from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.lineup import Lineup
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 from roundkeeper_resolver.rulesets.staging import Stage
