@@ -18,6 +18,8 @@ _LEFT_OUT = (
     *(f"DELETE FROM {table}" for table in ("sessions", "first_imports", "waits", "cautions")),
     "UPDATE health SET failure = NULL, desk_failure = NULL, failures = 0, failing_since = NULL",
 )
+_COLUMNS = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+_TRIGGERS = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger'"
 
 
 def take_snapshot(db: Database, target: Path, respelt: Mapping[str, str]) -> None:
@@ -57,7 +59,9 @@ def is_damaged(path: Path) -> bool:
 def is_sound(db: Database) -> bool:
     """Its pages are whole, and it has the tables and triggers of this format."""
     with database_in_memory() as new:
-        return db.execute("PRAGMA integrity_check").fetchall() == [("ok",)] and _layout(db) == _layout(new)
+        has_columns = set(db.execute(_COLUMNS)) >= set(new.execute(_COLUMNS))
+        has_triggers = set(db.execute(_TRIGGERS)) == set(new.execute(_TRIGGERS))
+    return has_columns and has_triggers and db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
 def keep_own(restored: Database, own: Database, same_forums: Mapping[str, str]) -> None:
@@ -100,12 +104,6 @@ def last_restore(db: Database) -> str | None:
 def restored_at(db: Database) -> datetime | None:
     row = db.execute("SELECT value FROM kept WHERE key = 'restored'").fetchone()
     return datetime.fromisoformat(row[0]) if row else None
-
-
-def _layout(db: Database) -> set[tuple[str, str]]:
-    columns = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-    programs = "SELECT name, sql FROM sqlite_master WHERE type IN ('trigger', 'view')"
-    return {row for row in db.execute(f"{columns} UNION {programs}") if not row[0].startswith(("sqlite_", "_"))}
 
 
 def _replace_everywhere(db: Database, old: str, new: str) -> None:

@@ -143,6 +143,13 @@ def test_restoring_keeps_this_machines_credentials_and_can_be_taken_back(table, 
     assert (list(load_config(table.file).fights), accepted(table.status())) == (["bridge", "ford"], [])
 
 
+def test_fighters_and_options_in_the_config_come_back_as_they_were(table, gm, new_file):
+    fighters = [{"name": name, "coolness": 8, "aliases": ['"Кот"']} for name in ("Бьорн", "Клава")]
+    table.configure(roster=None, fighters=fighters, options={"conduct": False}, title="Мост", reminders=["6h"])
+    restore(Visitor(desk_for(new_file)), download(gm))
+    assert load_config(new_file).fights == load_config(table.file).fights
+
+
 def test_a_bad_file_gets_one_message_and_changes_nothing(table, gm, monkeypatch):
     table.poll()
     data = download(gm)
