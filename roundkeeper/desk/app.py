@@ -13,7 +13,7 @@ from roundkeeper.desk import context, forms, guards, live, markup
 from roundkeeper.desk.context import Desk, told, words
 from roundkeeper.desk.pages import blueprints
 from roundkeeper.desk.posts import roll_text
-from roundkeeper.failures import as_problem, needs_sign_in
+from roundkeeper.failures import as_problem, needs_sign_in, section_of
 from roundkeeper_scraper.limits import MOST_BYTES
 from roundkeeper_templates.phrases import sentence
 
@@ -65,6 +65,7 @@ def _equip_templates(app: Flask, desk: Desk) -> None:
         as_of=forms.as_of,
         page_url=forms.page_url,
         needs_sign_in=needs_sign_in,
+        section_of=section_of,
         is_demo=desk.players is not None,
     )
     jinja.filters.update(bbcode=markup.as_html, sentence=sentence, moment=_moment, roll=roll_text)

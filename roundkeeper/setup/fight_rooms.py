@@ -8,7 +8,8 @@ from roundkeeper.config.sites import site_of
 from roundkeeper.fights.fight import Fight
 from roundkeeper.setup.changing import change_config, of_fight
 from roundkeeper.setup.fight_settings import change_fight, reconfigured
-from roundkeeper.setup.rooms import check_room, links_in, room_key
+from roundkeeper.setup.rooms import MOST_ROOMS, check_room, links_in, room_key
+from roundkeeper.setup.signing_in import needs_link
 from roundkeeper.sync.connection import Connection
 from roundkeeper_resolver.records.posts import Channel
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
@@ -43,9 +44,7 @@ def add_rooms(fight: Fight, channel: Channel, pasted: str) -> list[ProblemError]
     with reconfigured(fight, reread=unread):
         present = _as_it_is(fight)
         rooms = rooms_of(present)
-        for link in links_in(pasted) or [""]:
-            if not origin(link):
-                raise BadInputError("settings.not_a_link")
+        for link in _links(pasted):
             _check(present, channel, address := without_session(link), rooms)
             rooms[channel].append(address)
         change_config(fight.config.file, of_fight(fight.name, **{_KEYS[channel]: rooms[channel]}))
@@ -91,6 +90,15 @@ def set_summary_rooms(fight: Fight, chosen: list[str], seen: str) -> None:
     change_fight(fight, of_fight(fight.name, summary_rooms=summary_rooms), seen=seen)
 
 
+def _links(pasted: str) -> list[str]:
+    links = links_in(pasted)
+    if not links or not all(map(origin, links)):
+        raise BadInputError("settings.not_a_link")
+    if len(links) > MOST_ROOMS:
+        raise BadInputError("setup.many_rooms", most=MOST_ROOMS)
+    return links
+
+
 def _as_it_is(fight: Fight) -> Fight:
     """The rooms may have changed while its lock was awaited."""
     return Fight(load_config(fight.config.file), fight.db, fight.name)
@@ -98,12 +106,14 @@ def _as_it_is(fight: Fight) -> Fight:
 
 def _require_nothing_on_its_way(fight: Fight, rooms: list[str]) -> None:
     copies = (copy for approval in fight.approvals.pending() for copy in fight.approvals.copies(approval))
-    if any(copy.room in rooms and (copy.intent is not None or copy.held) and not copy.post for copy in copies):
+    if any(copy.room in rooms and copy.is_in_doubt for copy in copies):
         raise ProblemError("settings.in_doubt")
 
 
 def _check(fight: Fight, channel: Channel, address: str, rooms: dict[Channel, list[str]]) -> None:
     config = fight.config
+    if needs_link(fight):
+        raise BadInputError("settings.nothing_to_poll")
     check_address(site_of(config, fight.settings.forum), address)
     if channel != "discussion":
         check_room(config, fight.db, fight.name, address)

@@ -14,11 +14,12 @@ from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import effect_since
 from roundkeeper.fights.standing import is_watched
 from roundkeeper.setup.changing import Changes, Key, change_config, of_fight
+from roundkeeper.setup.signing_in import needs_link
 from roundkeeper.sync.connection import Connection
 from roundkeeper.sync.poll import catch_up
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_scraper.profile import Dm2Profile
-from roundkeeper_scraper.registry import check_address, profile_of
+from roundkeeper_scraper.registry import profile_of
 
 SHARED_KEYS: list[Key] = [("language",), ("timezone",), ("schedule",)]
 
@@ -77,11 +78,8 @@ def set_forum(fight: Fight, zone: str, seen: str, *, polling: bool) -> list[Prob
     """Returns why the forum could not be read since, if so."""
     unread: list[ProblemError] = []
     with reconfigured(fight, reread=unread):
-        for room in fight.settings.rooms if polling and not fight.settings.polling else ():
-            try:
-                check_address(site_of(fight.config, fight.settings.forum), room)
-            except BadInputError:
-                raise BadInputError("settings.nothing_to_poll") from None
+        if polling and needs_link(fight):
+            raise BadInputError("settings.nothing_to_poll")
         change_config(fight.config.file, dict(zip(forum_keys(fight), (polling, zone or None), strict=True)), seen=seen)
     return unread
 

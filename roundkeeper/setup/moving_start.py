@@ -16,6 +16,7 @@ from roundkeeper.sync.connection import Connection
 from roundkeeper.sync.fetching import threads_of, window_for
 from roundkeeper_resolver.records.posts import Post
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+from roundkeeper_scraper.protocol import Thread
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,14 @@ def _with_unstored(fight: Fight, stored: list[StoredPost], since: datetime | Non
     if not connection.can_read(fight.settings):
         return stored
     window = replace(window_for(accepted_roster(fight) if fight.ledger.find() else []), since=since, thorough=True)
+
+    def read(thread: Thread) -> list[Post]:
+        # Some forums' posts keep their ids only by what is known of them.
+        own = [one.post.model_copy(update={"id": one.forum_id}) for one in stored if one.thread == thread.address]
+        return connection.forum.read(thread, replace(window, known=own)).posts
+
     threads = [one for one in threads_of(fight, connection) if one.channel != "discussion"]
-    readings = connection.call(lambda: [(one.address, connection.forum.read(one, window).posts) for one in threads])
+    readings = connection.call(lambda: [(thread.address, read(thread)) for thread in threads])
     known, timeline = {(one.thread, one.forum_id): one for one in stored}, timeline_of(fight, 0)
     merged = []
     for thread, posts in readings:

@@ -49,8 +49,5 @@ def remove(fight: Fight, seen: str) -> None:
 
 
 def _require_no_send_in_doubt(fight: Fight) -> None:
-    for approval in fight.approvals.pending():
-        if any(
-            copy.post is None and (copy.intent is not None or copy.held) for copy in fight.approvals.copies(approval)
-        ):
-            raise ProblemError("settings.in_doubt")
+    if any(copy.is_in_doubt for approval in fight.approvals.pending() for copy in fight.approvals.copies(approval)):
+        raise ProblemError("settings.in_doubt")

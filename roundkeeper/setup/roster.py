@@ -23,6 +23,7 @@ from roundkeeper.fights.standing import standing
 from roundkeeper.operations.roster import accept_roster, can_accept_roster
 from roundkeeper.rounds.roster_changes import SheetEdits
 from roundkeeper.setup.cells import Cells, Line, Notation, as_cell, as_value
+from roundkeeper.setup.changing import config_locked
 from roundkeeper.setup.document import config_of, open_document
 from roundkeeper.setup.forum_names import with_forum_names
 from roundkeeper.setup.sheet import SheetLine, edits_of, sheet_lines
@@ -144,7 +145,8 @@ def save_roster(fight: Fight, lines: Sequence[Line], stamp: str, *, is_pasted: b
             edits = SheetEdits({new: ids[old] for new, old in old_names.items() if old in ids})
         saved, before = fight, fight.drafts.draft()
         if fight.settings.roster is None:
-            saved = Fight(_save_inline(fight, lines), fight.db, fight.name)
+            with config_locked(fight.config.file):
+                saved = Fight(_save_inline(fight, lines), fight.db, fight.name)
         else:
             backup = _save_csv(fight, fight.config.path(fight.settings.roster), lines, back_up=sheet.file_differs)
     # A fight in which nothing has happened yet just starts over from the new roster, and needs no rulings.

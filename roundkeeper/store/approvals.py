@@ -65,6 +65,11 @@ class Copy(Row):
     post: int | None = None  # the serial of the post that it became
     merged_at: float | None = None  # when it appeared, if that post is an older one and was its thread's last
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """It was sent, and has not been seen."""
+        return self.post is None and (self.intent is not None or self.held)
+
 
 class Approvals:
     def __init__(self, db: Database, fight: str) -> None:

@@ -7,15 +7,15 @@ from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.fight import Fight
 from roundkeeper.setup.changing import stamp_of
 from roundkeeper.setup.fight_settings import forum_keys, set_forum
+from roundkeeper.setup.signing_in import needs_link
 from roundkeeper_scraper.addresses import host
 
 
 def show(fight: Fight) -> Shown:
-    forum, name = fight.config.forums[fight.settings.forum], host(fight.config.forums[fight.settings.forum].url)
+    forum = fight.config.forums[fight.settings.forum]
     return {
         "forum": forum,
-        # A fight that was made from copied text has no forum.
-        "host": "" if name.endswith(".invalid") else name,
+        "host": "" if needs_link(fight) else host(forum.url),
         "needs_account": fight.settings.polling and not is_polled(fight),
         "zones": zone_choices(forum.timezone),
         "stamp": stamp_of(fight.config, forum_keys(fight)),

@@ -3,10 +3,15 @@
 import pytest
 
 from roundkeeper.config.load import load_config
-from tests.app.desk.latin import latin_on
-from tests.app.desk.visitor import SETTINGS
-from tests.app.table import PLAYERS, accepted
+from roundkeeper.demo.forum.board import Board
+from roundkeeper.demo.forum.server import serve
+from tests.app.desk.latin import latin_in_text, latin_on
+from tests.app.desk.visitor import ROUND, SETTINGS, Visitor, desk_for
+from tests.app.table import PLAYERS, Table, accepted
 from tests.standins import faults
+from tests.standins.dm2 import Dm2, room_url
+from tests.standins.skins import SKINS
+from tests.standins.threads import Threads
 
 
 def settings_of(table):
@@ -72,8 +77,8 @@ def test_a_link_that_cannot_be_a_room_is_refused(table, gm):
     text = table.file.read_bytes()
     for link, reason in {
         "комната два": "Это не ссылка",
-        "http://127.0.0.1:1/game/abcde/rooms/2": "на другом сайте",
-        f"{table.url}/about": "не похоже на адрес",
+        "http://127.0.0.1:1/game/abcde/rooms/2": "на другой сайт",
+        f"{table.url}/about": "не похоже на ссылку",
         link_to(table, table.room): "дважды",
         link_to(table, taken): "уже идёт бой «Брод»",
         f"{table.url}/games/abcde/comments": "Это обсуждение",
@@ -192,3 +197,36 @@ def test_the_page_has_no_keys_or_english(table, gm, ruleset):
     table.configure(ruleset=ruleset, title="Мост")
     page = gm.open(SETTINGS)
     assert latin_on(page.html, [table.board.login, "BotFather", "userinfobot"]) == []
+
+
+@pytest.mark.parametrize("has_begun", [True, False])
+def test_a_fault_of_the_config_is_named_as_on_the_page(table, gm, has_begun):
+    if has_begun:
+        table.everyone_passes()
+        table.poll()
+    table.configure(options={"armor_loss": "never"}, title="Мост")
+    table.run("poll")
+    page = gm.open(ROUND)
+    assert "Настройки, раздел «Настройки правил»: значения не подходят" in page.text()
+    assert latin_in_text(page.text(".message, .empty")) == latin_on(gm.open("/").html) == []
+    assert "не подходит" in page.follow("Открыть настройки").text("#options")
+
+
+@pytest.mark.parametrize("engine", ["dm2", "phpbb"])
+def test_an_earlier_start_reads_back_through_a_paged_room(tmp_path, clock, engine):
+    clock.moment = clock.moment.replace(month=3)  # the skins know no other
+    forum = Dm2(fixed_size=2) if engine == "dm2" else Threads(SKINS[engine])
+    with serve(board := Board(clock, login="WarDog"), forum) as url:
+        table = Table(tmp_path, board, url, engine=engine)
+        room = room_url(url, board, table.room) if engine == "dm2" else url + SKINS[engine].thread
+        table.forum |= {"timezone": "Europe/Moscow"}
+        for name in [*PLAYERS] * 7:
+            table.post(name, text="Жду.")
+        table.clock.advance(hours=1)
+        table.configure(game=None, rooms=[room], start=clock())
+        table.post("Клава", text="Жду.")
+        table.ok("poll")
+        page = preview(Visitor(desk_for(table.file)), "сегодня 12:03")
+        assert page.text("#start-added h3") == "Добавятся 27 постов"
+        assert page.press("Перенести начало").alert == ""
+        assert len(table.json("export", "bridge")["posts"]) == 28
