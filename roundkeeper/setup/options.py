@@ -58,11 +58,11 @@ def options_of(fight: Fight) -> FightOptions:
     else:
         values, unfit = _fitting(rules.ruleset, fight.settings.options)
         if row is None or unfit or is_untouched(fight, row):
-            return FightOptions(rules, _described(rules.ruleset, values), False, unfit)
+            return FightOptions(rules, described_options(rules.ruleset, values), False, unfit)
     file = (fight.drafts.draft() or current_draft(fight)).file
     rules = Rules(file.ruleset, file.rulebook)
     values, _ = _fitting(rules.ruleset, with_options(file.options, file.rulings))
-    return FightOptions(rules, _described(rules.ruleset, values), True, [])
+    return FightOptions(rules, described_options(rules.ruleset, values), True, [])
 
 
 def change_options(fight: Fight, typed: Mapping[str, Any], seen: str) -> bool:
@@ -122,7 +122,7 @@ def _option_at(problem: BadInputError) -> str:
     return problem.place.lstrip(".").partition(".")[0].partition("[")[0]
 
 
-def _described(ruleset: AnyRuleset, values: Mapping[str, Any]) -> list[Option]:
+def described_options(ruleset: AnyRuleset, values: Mapping[str, Any]) -> list[Option]:
     options = []
     for name, field in ruleset.options.model_fields.items():
         kind = _bare(field.annotation)

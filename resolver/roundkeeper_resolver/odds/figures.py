@@ -67,7 +67,7 @@ def summed_up(
         rounds=sum(lengths) / count,
         fights=count,
         seed=seed,
-        margin=max(_margin(times / count, count) for times in winners.values()),
+        margin=max(margin_of(times / count, count) for times in winners.values()),
         usual_rounds=(lengths[count // 10], lengths[-1 - count // 10]),
         lengths={rounds: times / count for rounds, times in Counter(lengths).items()},
         fighters=sorted(chances, key=lambda each: -each.falls),
@@ -79,7 +79,7 @@ def summed_up(
     )
 
 
-def _margin(share: float, count: int) -> float:
+def margin_of(share: float, count: int) -> float:
     """To the further end of Wilson's interval, which holds for a share of 0 or 1 too."""
     weight = _Z**2 / count
     middle = (share + weight / 2) / (1 + weight)

@@ -50,17 +50,7 @@ def odds_of(
         if not (fight := simulation.fight(f"{seed}/{len(played)}", round_limit, lambda: goes_on(len(played)))):
             break
         played.append(fight)
-    if not played:
-        raise ProblemError("odds.none_played")
-    fighters = simulation.scene.fighters.values()
-    return summed_up(
-        played,
-        sides=[each.team for each in fighters],
-        standing={each.name: each.team for each in fighters if not each.out},
-        seed=seed,
-        round_limit=round_limit,
-        policy=simulation.policy,
-    )
+    return simulation.summed_up(played, seed, round_limit)
 
 
 def opening_of(file: RoundFile) -> RoundFile:
@@ -108,6 +98,19 @@ class Simulation:
                 length = count if last.finished else round_limit
                 return PlayedFight(last.winner, length, fallen, not last.finished, asked, failed)
         return None
+
+    def summed_up(self, played: list[PlayedFight], seed: str, round_limit: int) -> Odds:
+        if not played:
+            raise ProblemError("odds.none_played")
+        fighters = self.scene.fighters.values()
+        return summed_up(
+            played,
+            sides=[each.team for each in fighters],
+            standing={each.name: each.team for each in fighters if not each.out},
+            seed=seed,
+            round_limit=round_limit,
+            policy=self.policy,
+        )
 
     def rounds(self, seed: str) -> Iterator[tuple[Scene[Any, Any], PlayedRound]]:
         """One fight's rounds, each with the scene that it began from, for as long as they are asked for."""
