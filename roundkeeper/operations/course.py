@@ -1,7 +1,7 @@
 """The course of a fight, for the GM's pictures."""
 
 from roundkeeper.fights.fight import Fight
-from roundkeeper.rounds.course import Passage, course_of
+from roundkeeper.rounds.course import Passage, course_of, needs_the_past
 from roundkeeper.store.drafts import Draft
 
 
@@ -10,6 +10,6 @@ def published_course(fight: Fight) -> list[Passage]:
 
 
 def drafted_passage(fight: Fight, draft: Draft) -> Passage:
-    """The earlier rounds tell what a fighter's full health is, where the rules do not."""
-    earlier = [played for played in fight.approvals.published_states() if played[0].round < draft.file.round]
-    return course_of([*earlier, (draft.file, draft.outcome.fighters)])[-1]
+    drafted = draft.file, draft.outcome.fighters
+    published = fight.approvals.published_states() if needs_the_past(*drafted) else []
+    return course_of([*(played for played in published if played[0].round < draft.file.round), drafted])[-1]

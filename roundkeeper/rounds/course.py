@@ -53,8 +53,14 @@ class Passage:
 def course_of(rounds: Iterable[Played]) -> list[Passage]:
     course: list[Passage] = []
     for file, fighters in rounds:
-        course.append(_passage(file, fighters, course[-1].after if course else {}))
+        course.append(_passage(file, fighters, course[-1] if course else None))
     return course
+
+
+def needs_the_past(file: RoundFile, fighters: Sequence[Fields]) -> bool:
+    """Whether only the earlier rounds can tell what someone's full health is."""
+    ruleset, options = ruleset_of(file), _options(file)
+    return any((health := ruleset.health(fighter, options)) and health.full is None for fighter in fighters)
 
 
 def has_points(conditions: Iterable[Condition]) -> bool:
@@ -72,9 +78,10 @@ def are_pooled(fighters: Iterable[Fields]) -> bool:
     return len({team_of(fighter, pooled=False) for fighter in fighters}) > MOST_TEAMS
 
 
-def _passage(file: RoundFile, fighters: Sequence[Fields], last: dict[str, Condition]) -> Passage:
-    ruleset = ruleset_of(file)
-    options = ruleset.options.parse(with_options(file.options, file.rulings)).as_json()
+def _passage(file: RoundFile, fighters: Sequence[Fields], previous: Passage | None) -> Passage:
+    ruleset, last = ruleset_of(file), previous.after if previous else {}
+    options = _options(file)
+    has_same_rules = previous is not None and previous.ruleset is ruleset
     ended = {id_of(fighter): fighter for fighter in fighters}
     listed = {id_of(fighter): fighter for fighter in file.fighters}
     joined = Lineup(file, ruleset).fighters.values() if ended.keys() - listed.keys() else ()
@@ -86,12 +93,17 @@ def _passage(file: RoundFile, fighters: Sequence[Fields], last: dict[str, Condit
     def at_start(key: str) -> Condition:
         if key not in listed:
             return condition(newcomers.get(key, ended[key]), None)
-        is_as_it_ended = key in last and last[key].fields == listed[key]
-        return condition(listed[key] if is_as_it_ended else ruleset.fighter.parse(listed[key]).as_json(), last.get(key))
+        if has_same_rules and key in last and last[key].fields == listed[key]:
+            return last[key]
+        return condition(ruleset.fighter.parse(listed[key]).as_json(), last.get(key))
 
     before = {key: at_start(key) for key in ended}
     after = {key: condition(fields, before[key]) for key, fields in ended.items()}
     return Passage(file.round, ruleset, before, after)
+
+
+def _options(file: RoundFile) -> Fields:
+    return dict(ruleset_of(file).options.parse(with_options(file.options, file.rulings)).as_json())
 
 
 def _with_full(health: Health | None, earlier: Health | None) -> Health | None:

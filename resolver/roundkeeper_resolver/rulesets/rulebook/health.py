@@ -81,7 +81,8 @@ def _measured(book: Book, limit: _Limit, fighter: Fields, options: Fields) -> He
         return Health(field.name, value, max(bound - value, 0), max(bound - min(max(least, 0), value), 1), "up")
     # A constant `max` may be there only to catch a slip of the pen.
     is_full = field.max and (not isinstance(field.max.tree, Constant) or _starts_at_max(field))
-    most = worked_out(field.max.tree) if field.max and is_full else _stated_most(_by_key(book, fighter), field.keys)
+    beside = fighter.get(_most_field(book, tuple(fighter), field.name))
+    most = worked_out(field.max.tree) if field.max and is_full else _whole(beside)
     return Health(field.name, value, max(value - bound, 0), None if most is None else max(most - bound, 0))
 
 
@@ -90,35 +91,37 @@ def _starts_at_max(field: FighterField) -> bool:
 
 
 def _named_as_health(book: Book, fighter: Fields) -> Health | None:
-    fields = _by_key(book, fighter)
-    for key, (name, value) in fields.items():
-        if not _HEALTH.fullmatch(key):
-            continue
-        if type(value) is int:
-            keys = [each for each, (other, _) in fields.items() if other == name]
-            return Health(name, value, max(value, 0), _stated_most(fields, keys))
+    for name, most in _health_fields(book, tuple(fighter)):
+        if type(value := fighter[name]) is int:
+            return Health(name, value, max(value, 0), _whole(fighter.get(most)))
         if both := _OUT_OF.fullmatch(str(value)):
             return Health(name, int(both[1]), max(int(both[1]), 0), int(both[2]))
     return None
 
 
-def _by_key(book: Book, fighter: Fields) -> dict[str, tuple[str, object]]:
-    """Each field's name and value, under every word for it."""
-    own = {key_of(name): (name, value) for name, value in fighter.items()} if book.own_fields else {}
-    return own | {key: (name, fighter.get(name)) for key, name in _field_names(book).items()}
+def _whole(value: object) -> int | None:
+    return value if type(value) is int else None
 
 
-@lru_cache(maxsize=64)
-def _field_names(book: Book) -> dict[str, str]:
-    return {key: field.name for field in book.field for key in field.keys}
+@lru_cache(maxsize=256)
+def _health_fields(book: Book, present: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Those that are named as health, each with the field of its most."""
+    names = (name for key, name in _field_names(book, present).items() if _HEALTH.fullmatch(key) and name in present)
+    return [(name, _most_field(book, present, name)) for name in names]
 
 
-def _stated_most(fields: dict[str, tuple[str, object]], keys: list[str]) -> int | None:
-    """A field such as «Макс. хиты» beside «Хиты»."""
-    for key, (_, value) in fields.items():
-        if type(value) is int and (words := _MOST.fullmatch(key)) and (words[1] or words[2]) in keys:
-            return value
-    return None
+@lru_cache(maxsize=256)
+def _most_field(book: Book, present: tuple[str, ...], field: str) -> str:
+    """«Макс. хиты» beside «Хиты», or empty."""
+    names = _field_names(book, present)
+    words = ((_MOST.fullmatch(key), name) for key, name in names.items())
+    return next((name for most, name in words if most and names.get(most[1] or most[2]) == field), "")
+
+
+def _field_names(book: Book, present: tuple[str, ...] = ()) -> dict[str, str]:
+    """By every word for each. `present` are a fighter's, of which some may be the GM's own."""
+    own = {key_of(name): name for name in present} if book.own_fields else {}
+    return own | {key: field.name for field in book.field for key in field.keys}
 
 
 def _field(book: Book, node: Node) -> FighterField | None:
@@ -133,14 +136,15 @@ def _subjects(book: Book) -> Iterator[Name]:
 
 
 def _changed_fields(book: Book) -> set[str]:
-    return {_field_names(book).get(subject.key, "") for subject in _subjects(book)}
+    names = _field_names(book)
+    return {names.get(subject.key, "") for subject in _subjects(book)}
 
 
 @lru_cache(maxsize=64)
 def _falls_at_one_blow(book: Book) -> bool:
     """Actions put others out, and wear down nothing of theirs on the way."""
-    meanings = names_of(book).meanings
+    meanings, fields = names_of(book).meanings, _field_names(book)
     others = [meanings[subject.key] for subject in _subjects(book) if subject.owner and subject.key in meanings]
     effects = (effect for step in (*book.action, *book.step) for result in step.results for effect in result.do)
-    wears = any(one.sign != "=" and one.subject.owner and one.subject.key in _field_names(book) for one in effects)
+    wears = any(one.sign != "=" and one.subject.owner and one.subject.key in fields for one in effects)
     return not wears and any(meaning.name == "out" for meaning in others)
