@@ -11,7 +11,6 @@ from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.posts import Post, Roll
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.records.rounds import RoundFile
-from roundkeeper_resolver.records.rulings import Declare, Ruling
 from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 from roundkeeper_resolver.rulesets.rulebook.book import Book, FighterField
@@ -74,15 +73,11 @@ def tried(file: RoundFile, turns: Sequence[Said]) -> tuple[Outcome, list[Thrown]
 def _with_turns(file: RoundFile, turns: Sequence[Said], thrown: Sequence[Thrown]) -> RoundFile:
     ruleset = ruleset_of(file)
     key = "text" if ruleset.options.parse(file.options).declared_in == "story" else "master_message"
-    npcs = {fighter["name"] for fighter in file.fighters if fighter.get("npc")}
-    posts, orders = [], list[Ruling]()
+    posts = []
     for place, (turn, own) in enumerate(zip(turns, thrown, strict=True)):
-        if turn.who not in npcs:
-            post = {"id": str(place + 1), "character": turn.who, "posted": _START + timedelta(hours=place)}
-            posts.append(Post.parse(post | {key: turn.words, "rolls": own.rolls}))
-        elif turn.words:
-            orders.append(Declare(actor=turn.who, text=turn.words))
-    return file.model_copy(update={"posts": posts, "rulings": orders})
+        post = {"id": str(place + 1), "character": turn.who, "posted": _START + timedelta(hours=place)}
+        posts.append(Post.parse(post | {key: turn.words, "rolls": own.rolls}))
+    return file.model_copy(update={"posts": posts})
 
 
 def _thrown(text: str) -> Thrown:

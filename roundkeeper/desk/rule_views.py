@@ -49,7 +49,10 @@ def values_in(typed: Mapping[str, str]) -> Values:
 def _worded(mistake: Mistake) -> str:
     """Without its line, which is shown apart."""
     params = mistake.problem.params
-    return sentence(words(desk_key(params["fault"]), **params["details"]))
+    fault = words(desk_key(params["fault"]), **params["details"])
+    if params["is_inherited"]:
+        return f"{words('rules_page.inherited')} {', '.join(params['trail'])}: {fault}"
+    return sentence(fault)
 
 
 def _reviewed(fight: Fight, planned: Review) -> Shown:

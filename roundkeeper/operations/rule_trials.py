@@ -78,7 +78,7 @@ def try_out(fight: Fight, cast: Cast, turn: Said, answer: Said) -> Trial:
     remarks = [voice.finding(one, outcome) for one in findings if one not in owed and one.actor in {*acting, None}]
     npcs = {fighter["name"] for fighter in cast.file.fighters if fighter.get("npc")}
     for said, own in zip(turns, thrown, strict=True):
-        if said.who in npcs and said.rolls:
+        if said.who in npcs and own.spare:
             remarks.append(voice.words("trial.npc_dice", actor=said.who))
         elif own.spare:
             remarks.append(voice.words("trial.spare", actor=said.who, faces=[face for face, _ in own.spare]))
@@ -86,9 +86,12 @@ def try_out(fight: Fight, cast: Cast, turn: Said, answer: Said) -> Trial:
     seen = acting | targets | changes.keys()
     public = {
         "fighters": [row for row in outcome.public.fighters if row["name"] in seen],
+        "events": [one for one in outcome.public.events if one.code != "silent"],
+        "sums": [],
         "rejected": [one for one in outcome.public.rejected if one.actor == turn.who],
     }
-    ending = [voice.words("changed.ending", finished=True, winner=outcome.winner)] if outcome.finished else []
+    is_decided = outcome.finished and any(now["out"] for now in outcome.fighters if now["name"] in changes)
+    ending = [voice.words("changed.ending", finished=True, winner=outcome.winner)] if is_decided else []
     return Trial(
         read=[voice.declaration(one, outcome) for one in deeds],
         sums=[voice.trace(one, outcome) for one in outcome.trace if one.actor in seen],

@@ -20,7 +20,7 @@ from roundkeeper.rounds.differences import changed_lines
 from roundkeeper.rounds.roster_changes import SheetEdits, plan_roster
 from roundkeeper.setup.refitting import Refit, Values, refit
 from roundkeeper.setup.rule_sources import Sources, differences, rewritten, sharing, sources_of, text_of
-from roundkeeper.setup.rule_texts import is_edit_of, keep, own_text, rules_for, text_in_force
+from roundkeeper.setup.rule_texts import is_edit_of, keep, rules_for, text_in_force, text_named
 from roundkeeper.setup.rules import rulebooks_in
 from roundkeeper.store.rules import RulesRow
 from roundkeeper_resolver.bbcode import plain
@@ -67,13 +67,13 @@ def bring_up_to_date(fight: Fight) -> None:
 def review(fight: Fight, text: str, values: Values) -> Review:
     """The text must be one that loads."""
     rules, was, stored = rules_for(fight, text), sources_of(fight), RulesRow.latest(fight.db, fight.name)
-    old = text_in_force(fight) or own_text(fight)
+    old = text_in_force(fight) or text_named(fight) or ""
     if is_in_force := old.strip() == text.strip():
         rules = rules_in(stored) if stored else Rules(text=old) if was.book == old else rules
     named = _named(fight, rules, was)
     sources = was.model_copy(update={"ruleset": named, "book": rules.text or None})
     result = Review(rules, was, refit(fight, sources, rules.ruleset, values), is_in_force)
-    result.edits = changed_lines(old, text) if is_edit_of(old, text) else []
+    result.edits = changed_lines(old, text) if old and is_edit_of(old, text) else []
     if not result.changes_nothing:
         try:
             _try(fight, result)
@@ -97,16 +97,16 @@ def accept_text(fight: Fight, text: str, values: Values, seen: str) -> Review:
         if planned.stamp != seen:
             raise ProblemError("rules_page.look_again")
         was, new = planned.was, planned.fitted.sources
-        if was.book:
-            keep(fight, was.book, typed={})
         if planned.is_in_force or fight.ledger.find() is None:
             files.enter_context(rewritten(fight, new))
-            return planned
-        told = {"sources": differences(was, new), "is_new_file": not fight.config.path(new.ruleset).exists()}
-        with recorded(fight, "rules", **told):
-            files.enter_context(rewritten(fight, new))
-            _store(fight, planned)
-            redraft(fight)  # it stores the rows of the roster that it finds agreed, and an undo must take those too
+        else:
+            told = {"sources": differences(was, new), "is_new_file": not fight.config.path(new.ruleset).exists()}
+            with recorded(fight, "rules", **told):
+                files.enter_context(rewritten(fight, new))
+                _store(fight, planned)
+                redraft(fight)  # it stores the roster's rows that it finds agreed, and an undo must take those too
+    if was.book:
+        keep(fight, was.book, typed={})
     return planned
 
 

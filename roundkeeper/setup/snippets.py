@@ -1,6 +1,8 @@
-"""Ready pieces of a rulebook, and where in a GM's text each can stand."""
+"""Edits that the page makes for the GM: a ready piece put where it can stand, or an example taken out."""
 
 import re
+from collections.abc import Collection
+from itertools import pairwise
 
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_templates.phrases import phrase
@@ -29,10 +31,20 @@ def with_snippet(text: str, language: str, kind: str, near: int) -> tuple[str, i
     return "\n\n".join(filter(None, parts)) + "\n", above.count("\n") + 3 if above else 1
 
 
+def without_examples(text: str, at: Collection[int | None]) -> str:
+    """Takes out each `[[example]]` that holds one of these lines."""
+    lines = text.split("\n")
+    starts = [(place, found[1]) for place, line in enumerate(lines) if (found := _ENTRY.match(line))]
+    for (start, section), (end, _) in reversed(list(pairwise([*starts, (len(lines), "")]))):
+        if section == "example" and any(place + 1 in at for place in range(start, end)):
+            del lines[start:end]
+    return "\n".join(lines).rstrip() + "\n"
+
+
 def _place_for_an_outcome(lines: list[str], entries: list[tuple[int, str]], near: int) -> int:
     """Before the action's other outcomes, the last of which takes all that is left."""
-    ends = [place for place, _ in entries[1:]] + [len(lines)]
-    actions = [range(start, end) for (start, section), end in zip(entries, ends, strict=False) if section == "action"]
+    bounds = pairwise([*entries, (len(lines), "")])
+    actions = [range(start, end) for (start, section), (end, _) in bounds if section == "action"]
     fitting = [
         action
         for action in actions

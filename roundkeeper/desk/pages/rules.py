@@ -13,12 +13,13 @@ from roundkeeper.desk.context import config, language, reread_config, words
 from roundkeeper.desk.forms import Action, Page, Shown, done, fight_pages, given, page_url, uploaded
 from roundkeeper.desk.rule_views import editor_parts, values_in
 from roundkeeper.fights.fight import Fight, open_fight
+from roundkeeper.operations.rulebooks import examine
 from roundkeeper.setup.roster import roster_fault
 from roundkeeper.setup.rule_change import accept_text, bring_up_to_date
 from roundkeeper.setup.rule_sources import sharing
 from roundkeeper.setup.rule_texts import Start, in_editor, keep, starts, text_in_force, text_named, tidied, title_in
 from roundkeeper.setup.rules import rules_fault
-from roundkeeper.setup.snippets import SNIPPETS, snippet, with_snippet
+from roundkeeper.setup.snippets import SNIPPETS, snippet, with_snippet, without_examples
 from roundkeeper.store.rule_texts import RuleText
 from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.rulesets.rulebook.checks.toml_syntax import LONGEST_BOOK
@@ -98,6 +99,14 @@ def inserting(kind: str) -> Action:
     return insert
 
 
+def drop_examples(fight: Fight) -> str:
+    kept = _keep(fight)
+    failed = [one.line for one in examine(kept.text, language()).mistakes if one.course]
+    keep(fight, without_examples(kept.text, failed), base=kept.base, typed=kept.typed)
+    done("rules_page.examples_dropped")
+    return page_url(fight, "rules")
+
+
 def accept(fight: Fight) -> str:
     kept = _keep(fight)
     accepted = accept_text(fight, kept.text, values_in(kept.typed), given("seen"))
@@ -150,4 +159,17 @@ def _label(one: Start) -> str:
     return words(f"rule_start.{key}", name=one.name, title=title_in(one.text), saved=saved)
 
 
-Page("rules", "/rules", show, check, trial, start, revert, upload, download, accept, *map(inserting, SNIPPETS))
+Page(
+    "rules",
+    "/rules",
+    show,
+    check,
+    trial,
+    start,
+    revert,
+    upload,
+    download,
+    drop_examples,
+    accept,
+    *map(inserting, SNIPPETS),
+)

@@ -1,6 +1,7 @@
 // The rules page follows the typing, and sends each text to the desk to be kept. It works without this file too.
 const DELAY_MS = 350;
 const RETRY_MS = 4000;
+const MOST_MARKED = 15;
 const TOKENS = /^(\s*\[\[?[\w.]+\]\]?)|([A-Za-z_]\w*(?=\s*=))|"(?:[^"\\]|\\.)*"?|'[^']*'?|(#.*)/g;
 const CLASSES = [null, "entry-name", "key", "comment"];
 
@@ -69,7 +70,8 @@ function showPart(name, html) {
 function showWhatChanged(before, telling, scrolled) {
   const told = (pane) => [...pane.querySelectorAll(":scope > :not(.banner)")];
   const known = new Set(told(before).map((line) => line.textContent));
-  const fresh = known.size ? told(telling).filter((line) => !known.has(line.textContent)) : [];
+  const fresh = told(telling).filter((line) => !known.has(line.textContent));
+  if (fresh.length > MOST_MARKED) return; // it is another book
   fresh.forEach((line) => line.classList.add("fresh"));
   const top = fresh[0]?.offsetTop ?? scrolled;
   const isInView = top >= scrolled && top < scrolled + telling.clientHeight * 0.8;

@@ -57,8 +57,14 @@ def test_tactical_dice_go_to_the_check_the_damage_and_the_defence(table, gm):
     assert page.text("#trial .changes").startswith("Берта, хиты: 20 → ") and page.text("#trial .banner") == ""
     page = tried(page, who="Берта", words="Бью Арно", rolls="")
     assert "защиты" in page.text("#trial .banner")
-    page = tried(page, answer_rolls="1")
-    assert page.text("#trial .changes").startswith("Арно, хиты: 20 → ")
+    page = tried(page, rolls="2d6: 1 2", answer_rolls="1")
+    assert page.text("#trial .changes") == "Арно, хиты: 20 → 17"
+
+
+def test_an_edited_skirmish_shows_no_comparison_that_is_false(table, gm):
+    text = shipped_text("skirmish").replace('"бросок >= крутизна"', '"бросок >= крутизна + 4"')
+    page = tried(gm.open(RULES), text=text, words="Бью Клаву", rolls="7")
+    assert "= 8, броня выдержала" in page.text("#trial .sums") and "не сделал" not in page.text("#trial")
 
 
 @pytest.mark.parametrize("start", [*(f"shipped:{name}" for name in SHIPPED), "blank:"])

@@ -56,7 +56,7 @@ def test_the_text_outlasts_leaving_and_a_lost_connection_and_travels_as_a_file(t
     expect(page.locator("#unsent")).to_be_visible()
     page.unroute("**/rules/check")
     editor.blur()
-    expect(page.locator("#state")).to_contain_text("Сохранено, но не принято")
+    expect(page.locator("#state")).to_contain_text("Пока не принято")
     click(page, "Раунд")
     click(page, "Правила")
     expect(editor).to_have_value(DOUBLED)

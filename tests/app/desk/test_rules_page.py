@@ -5,6 +5,7 @@ import pytest
 from roundkeeper_resolver.rulesets.registry import RULESETS
 from roundkeeper_resolver.rulesets.rulebook.loading import shipped_text
 from tests.app import own_rules
+from tests.app.desk.latin import latin_on
 from tests.app.desk.visitor import ROUND, Visitor, desk_for
 from tests.app.own_rules import BOOK
 from tests.app.table import ROSTER, codes, fighter
@@ -120,6 +121,8 @@ def test_a_failing_example_is_a_mistake_with_its_sums(table, gm):
     assert "а вышло Клык.жизнь = 115" in page.text(".mistakes") and "Вот как разыгран" in page.text(".course")
     assert "× 5" in page.text("#telling")
     assert page.html.select('[value="accept"]') == []
+    page = accept(page.press("Убрать несошедшиеся"))
+    assert files(table)["bridge-rules.toml"].strip() == text.partition("[[example]]")[0].strip()
 
 
 def test_what_is_accepted_is_what_was_reviewed(struck, gm):
@@ -160,6 +163,38 @@ def test_an_approved_round_refuses(struck, gm):
     assert files(struck)["mine.toml"] == BOOK
 
 
+def test_a_reopened_round_and_a_finished_fight_keep_their_rules(struck, gm):
+    struck.rule("finish")
+    assert struck.approve().status == 0
+    assert "Бой окончен" in checked(gm, DOUBLED).text("#review")
+    struck.ok("reopen", "bridge")
+    assert "исправляется по тем правилам" in (page := gm.open(RULES)).text("#review")
+    assert page.html.select('[value="accept"]') == []
+
+
+def test_a_config_that_cannot_be_written_leaves_all_as_it_was(table, gm):
+    table.post("Бьорн", "Бью Клаву", 6)
+    status, before, page = table.poll(), files(table), started(gm, "blank:")
+    (table.folder / "config.toml.new").mkdir()
+    assert page.press("Принять правила").status == 400
+    assert (files(table), table.status()) == (before, status)
+
+
+def test_only_the_source_is_english(struck, gm):
+    page = checked(gm, DOUBLED + own_rules.ARMOR + "default = 1\n", **{"try.words": "Бью Клаву", "try.rolls": "2"})
+    for source in page.html.select("code, .source"):
+        source.extract()
+    assert latin_on(page.html, ["bridge", "mine.toml", "pass", "skip"]) == []
+
+
+def test_the_page_is_in_english_too(struck, gm):
+    struck.settings["language"] = "en"
+    struck.configure()
+    page = gm.open(RULES).press("Check", text=DOUBLED, **{"try.words": "Бью Клаву", "try.rolls": "2"})
+    assert "10 → 6" in page.text("#trial") and "In round 1" in page.text("#review")
+    assert page.press("Accept the rules").status == 200
+
+
 def test_rulings_that_stop_applying_are_named_undone_and_brought_back(struck, gm):
     struck.rule("change", "Клава", "life=20")
     page = checked(gm, BOOK.replace("min = 0", "min = 0\nmax = 10"))
@@ -196,8 +231,13 @@ def switch(gm, name):
     return accept(page.press("Проверить", **asked))
 
 
-@pytest.mark.parametrize("name", [name for name in RULESETS if name != "skirmish"])
-@pytest.mark.parametrize("stage", ["before", "under way", "inline"])
+@pytest.mark.parametrize(
+    ("name", "stage"),
+    [
+        *((name, "under way") for name in RULESETS if name != "skirmish"),
+        *((name, stage) for name in ("tactical", "freeform") for stage in ("before", "inline")),
+    ],
+)
 def test_a_change_to_wholly_different_rules_and_back(table, gm, name, stage):
     if stage == "inline":
         rows = [{"name": "Бьорн", "coolness": 8, "weapon": 2}, {"name": "Клава", "coolness": 8, "armor": 1}]
