@@ -12,6 +12,7 @@ from werkzeug.routing import BaseConverter
 from roundkeeper.desk import context, forms, guards, live, markup
 from roundkeeper.desk.context import Desk, told, words
 from roundkeeper.desk.pages import blueprints
+from roundkeeper.desk.plain_words import without_markup
 from roundkeeper.desk.posts import roll_text
 from roundkeeper.failures import as_problem, needs_sign_in, section_of
 from roundkeeper_scraper.limits import MOST_BYTES
@@ -68,7 +69,9 @@ def _equip_templates(app: Flask, desk: Desk) -> None:
         section_of=section_of,
         is_demo=desk.players is not None,
     )
-    jinja.filters.update(bbcode=markup.as_html, sentence=sentence, moment=_moment, roll=roll_text)
+    jinja.filters.update(
+        bbcode=markup.as_html, without_markup=without_markup, sentence=sentence, moment=_moment, roll=roll_text
+    )
 
 
 def _moment(moment: datetime | str) -> str:

@@ -8,9 +8,10 @@ from flask import current_app, g
 
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.settings import Config
+from roundkeeper.desk.plain_words import in_plain_words
 from roundkeeper.failures import DESK, message_of
-from roundkeeper_resolver.records.problems import BadInputError, ProblemError
-from roundkeeper_templates.phrases import key_at, phrase, sentence
+from roundkeeper_resolver.records.problems import ProblemError
+from roundkeeper_templates.phrases import catalogue, key_at, phrase, sentence
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ def desk_key(key: str) -> str:
 
 
 def told(problem: ProblemError) -> str:
-    if isinstance(problem, BadInputError) and problem.place.startswith(("rulings", "--")):
-        # No form has such a place.
-        problem = BadInputError(problem.code, source=problem.source, **problem.params)
-    return sentence(message_of(language(), problem, DESK))
+    return sentence(message_of(language(), in_plain_words(problem, word_for, language()), DESK))
+
+
+def word_for(key: str) -> str | None:
+    """The phrase, if the catalogue or the rules have one."""
+    return words(key) if key in catalogue(language()) or key in g.get("labels", {}) else None

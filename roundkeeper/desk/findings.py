@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from roundkeeper.desk.context import desk_key, words
+from roundkeeper.desk.plain_words import without_markup
 from roundkeeper.desk.posts import ShownPost, shown_post
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
@@ -80,15 +81,9 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
     fixes = _fixes(finding, turn, has_turn=has_turn, can_dismiss=can_dismiss(finding, draft.outcome))
     return Card(
         finding=finding,
-        message=words(
-            desk_key(f"finding.{finding.code}"), actor=finding.actor, evidence=finding.evidence, **finding.params
-        )
-        if remedy
-        else worded["message"],
+        message=_at_the_desk(finding) or worded["message"],
         note=worded["note"],
-        post=shown_post(posts[finding.post], finding, draft.outcome.steps)
-        if finding.post and finding.post in posts
-        else None,
+        post=shown_post(post, finding, draft.outcome.steps) if (post := posts.get(finding.post or "")) else None,
         remedy=remedy,
         buttons=[Button(_label(fix, finding, voice), fix.model_dump_json()) for fix in fixes],
         has_suggestion=finding.severity == "error" and bool(fixes) and not isinstance(fixes[0], Void | Dismiss),
@@ -97,6 +92,14 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
         enter=next((fix for fix in fixes if isinstance(fix, Enter)), None),
         link=next((fix for fix in fixes if isinstance(fix, Link)), None) or _link(finding),
     )
+
+
+def _at_the_desk(finding: Finding) -> str | None:
+    """Its message, where the usual one names a command or a key."""
+    if not (key := desk_key(f"finding.{finding.code}")).startswith("at_"):
+        return None
+    changes = {"changes": list(map(without_markup, finding.params.get("changes", ())))}
+    return words(key, **{"actor": finding.actor, "evidence": finding.evidence} | finding.params | changes)
 
 
 def _label(fix: Ruling, finding: Finding, voice: Voice) -> str:

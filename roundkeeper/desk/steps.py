@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 
-from flask import g
-
-from roundkeeper.desk.context import language, words
+from roundkeeper.desk.context import language, word_for, words
 from roundkeeper.desk.marks import labels_of
 from roundkeeper.operations.aiming import Aiming
 from roundkeeper.operations.steps import can_drop, key_of
@@ -99,18 +97,16 @@ def anchor_of(name: str, turn: str | None = None) -> str:
 
 def _details(step: ReadStep) -> Iterator[str]:
     """What the reader notes for its own use has no words, and is left out."""
-    phrases, own = catalogue(language()), g.get("labels", {})
+    phrases = catalogue(language())
     if step.extra:
         yield words("step.extra")
     for kind, names in step.things.items():
         if f"step_thing.{kind}" in phrases:
             yield words(f"step_thing.{kind}", names=names)
-    for choice in step.choices:
-        if (key := f"choice.{choice}") in own or key in phrases:
-            yield words(key)
+    yield from filter(None, (word_for(f"step_choice.{choice}") for choice in step.choices))
     for unit, amount in step.amounts.items():
-        if (key := f"choice.{unit}") in own:
-            yield words("step.amount", what=words(key), amount=amount)
+        if what := word_for(f"step_choice.{unit}"):
+            yield words("step.amount", what=what, amount=amount)
         elif f"step_amount.{unit}" in phrases:
             yield words(f"step_amount.{unit}", amount=amount)
     if step.fallbacks:

@@ -10,7 +10,7 @@ import tomlkit
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper_resolver.records.fighters import Case
 from roundkeeper_resolver.rulesets.tactical.sheet.cells import weapon_cell
-from roundkeeper_templates.phrases import phrase
+from roundkeeper_templates.phrases import catalogue, phrase
 
 Cells = dict[str, str]  # by field; empty ones are left out
 
@@ -45,7 +45,9 @@ class Notation:
             return ", ".join(value[case] for case in get_args(Case)) if len(value) == len(get_args(Case)) else ""
         if isinstance(value, dict):
             return ", ".join(f"{labels.get(f'status.{key}', key)} {count}" for key, count in value.items())
-        return labels.get(f"field_value.{field}_{value}", str(value))
+        key = f"field_value.{field}_{value}"
+        is_built_in = key in catalogue(self.language) and f"field.{field}" not in labels
+        return phrase(self.language, key) if is_built_in else labels.get(key, str(value))
 
 
 def as_cell(value: Any) -> str:

@@ -80,6 +80,10 @@ def helpers(language: str) -> dict[str, Callable[..., str]]:
     def field_value(context: Context, field: str, value: Any) -> str:
         if field == "statuses" and isinstance(value, Mapping):
             value = [f"{nested(context, f'status.{name}').lower()} {left}" for name, left in value.items()]
+        elif field == "forms" and isinstance(value, Mapping):
+            value = list(value.values())
+        elif field == "keywords" and isinstance(value, Mapping):
+            value = [f"{name} {rank}" for name, rank in value.items()]
         elif (key := f"field_value.{field}_{value}") in context.get("labels", {}) or key in catalogue(language):
             return nested(context, key)
         return nested(context, "voice.value", value=value)

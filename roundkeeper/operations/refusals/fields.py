@@ -13,6 +13,7 @@ from roundkeeper_resolver.records.problems import BadInputError
 from roundkeeper_resolver.records.rulings import Change, Enter
 from roundkeeper_resolver.rulesets.amounts import amount_in, value_of
 from roundkeeper_resolver.rulesets.lineup import changed
+from roundkeeper_templates.phrases import phrase
 
 Setting = TypeVar("Setting", Change, Enter)
 _SIGNED = re.compile(r"\s*([-+−–—])\s*([0-9]{1,9})\s*")
@@ -53,9 +54,7 @@ def check(trial: Trial, ruling: Change | Enter) -> None:
             for _, new in pairs:
                 _require_kept(trial, new, field, given)
         elif isinstance(ruling, Change) and all(value_of(old, field) == value_of(new, field) for old, new in pairs):
-            raise refused(
-                "at_bound", actor=ruling.actor, header=_header(trial, field), now=value_of(pairs[0][0], field)
-            )
+            raise refused("at_bound", actor=ruling.actor, **_named(trial, field), now=value_of(pairs[0][0], field))
     if isinstance(ruling, Change) and ruling.when == "start" and len(pairs) == 1:
         _require_rescue(trial, ruling, *pairs[0])
 
@@ -70,10 +69,11 @@ def _subjects(trial: Trial, ruling: Change | Enter) -> list[Fighter]:
     return [trial.at_end(fighter, trial.before) for fighter in fighters]
 
 
-def _header(trial: Trial, field: str) -> str:
-    """As the GM can type it."""
-    headers = columns_of(trial.ruleset).get(field)
-    return headers[0].lower() if headers and trial.file.language == "ru" and " " not in headers[0] else field
+def _named(trial: Trial, field: str) -> dict[str, str]:
+    """Its `header` as the GM can type it, and its `title` as a form shows it."""
+    language, headers = trial.file.language, columns_of(trial.ruleset).get(field)
+    header = headers[0].lower() if headers and language == "ru" and " " not in headers[0] else field
+    return {"header": header, "title": phrase(language, f"field.{field}", labels=trial.ruleset.labels)}
 
 
 def _tried(fighter: Fighter, fields: Mapping[str, Any]) -> Fighter | None:
@@ -103,8 +103,10 @@ def _require_plain_numbers(trial: Trial, fighter: Fighter, fields: Mapping[str, 
         known, is_plus = type(fighter).model_fields.get(field), signed[1] == "+"
         is_value = known is not None and can_be_negative and (known.default == 0 or not is_plus)
         if not is_value and (old != 0 or _is_vital(fighter, field)):
-            sign, header = "+" if is_plus else "-", _header(trial, field)
-            raise refused("signed", actor=fighter.name, header=header, sign=sign, amount=int(signed[2]), now=old)
+            sign = "+" if is_plus else "-"
+            raise refused(
+                "signed", actor=fighter.name, sign=sign, amount=int(signed[2]), now=old, **_named(trial, field)
+            )
 
 
 def _require_kept(trial: Trial, new: Fighter, field: str, given: Any) -> None:
@@ -117,7 +119,7 @@ def _require_kept(trial: Trial, new: Fighter, field: str, given: Any) -> None:
         raise refused("cannot_stand", actor=new.name)
     # Less than nothing is nothing.
     if kept != wanted and not wanted < kept == 0:
-        raise refused("overruled", actor=new.name, header=_header(trial, field), kept=kept)
+        raise refused("overruled", actor=new.name, **_named(trial, field), kept=kept)
 
 
 def _require_rescue(trial: Trial, ruling: Change, old: Fighter, new: Fighter) -> None:

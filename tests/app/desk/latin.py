@@ -8,12 +8,12 @@ from bs4 import BeautifulSoup
 # What the GM or a player wrote, as source or as a post.
 _OWN_TEXT = "script, style, textarea, template, .bb, .marker"
 _SPOKEN = ("placeholder", "title", "aria-label", "alt", "label", "data-label", "data-done")
-_ALLOWED = re.compile(r"\b(?:\d*d\d+|roundkeeper|RK\d[\w-]*|Ctrl\+[A-Z]|dm\.am)\b")
+_ALLOWED = re.compile(r"\b(?:\d*d\d+|e\d+|roundkeeper|RK\d[\w-]*|Ctrl\+[A-Z]|dm\.am)\b")
 _WORD = re.compile(r"[\w.\[\]-]*[A-Za-z][\w\[\]-]*")
 
 
 def latin_in_text(text: str, own: Iterable[str] = ()) -> list[str]:
-    """Its words with a Latin letter, but for dice, a few names, and the users' `own` words, such as logins."""
+    """Its words with a Latin letter, but for dice, decisions' numbers, a few names and the users' `own` words."""
     for word in sorted(own, key=len, reverse=True):
         text = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", " ", text)
     return list(dict.fromkeys(_WORD.findall(_ALLOWED.sub(" ", text))))

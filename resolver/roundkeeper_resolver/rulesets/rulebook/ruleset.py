@@ -112,5 +112,5 @@ def labels_of(book: Book) -> dict[str, str]:
     for kind, settings in (("field", book.field), ("option", book.option)):
         for each in settings:
             labels |= {f"{kind}_value.{each.name}_{name}": (*words, name)[0] for name, words in each.values.items()}
-    labels |= {f"choice.{choice.name}": choice.label for action in book.action for choice in action.choice}
+    labels |= {f"step_choice.{choice.name}": choice.label for action in book.action for choice in action.choice}
     return {"ruleset": book.title, **labels, **{f"action.{action.name}": action.label for action in book.action}}
