@@ -70,7 +70,7 @@ def test_a_pasted_spreadsheet_replaces_the_roster(table, gm):
 def test_inline_tables_keep_their_comments(table, gm):
     table.configure(roster=None)
     table.file.write_text(table.file.read_text(encoding="utf-8") + INLINE, encoding="utf-8")
-    assert gm.open(ROSTER).press("Сохранить", **cells(coolness=["8", "0"])).alert.startswith("Клава: coolness")
+    assert gm.open(ROSTER).press("Сохранить", **cells(coolness=["8", "0"])).alert.startswith("Клава: Крутизна")
     typed = cells(name=["Бьорн", "Клава", "Вася", "300"], coolness=["6", "7", "9", "8+"])
     assert gm.open(ROSTER).press("Сохранить", remove="1", **typed).alert == ""
     assert "# the jarl's son" in table.file.read_text(encoding="utf-8")
