@@ -20,7 +20,7 @@ def read_steps(report: Report) -> list[ReadStep]:
     ]
     if report.declarations:
         steps += _unplayed(report, {step.number for step in steps})
-    return sorted(steps, key=lambda step: step.number)
+    return sorted(steps, key=lambda step: (not step.number, step.number))
 
 
 def _unplayed(report: Report, played: set[int]) -> Iterator[ReadStep]:
