@@ -7,13 +7,14 @@ from typing import Literal
 from roundkeeper import clock
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import opening_of, standing
+from roundkeeper.rounds import markers
 from roundkeeper.rounds.lateness import late_in
 from roundkeeper.rounds.reminders import Due, Night, coming, times_of
 from roundkeeper.store.approvals import Approval
 from roundkeeper.store.drafts import Draft
 from roundkeeper.store.snapshots import restored_at
 
-Hindrance = Literal["off", "manual", "closed", "no_deadline", "too_late", "nobody", "in_doubt"]
+Hindrance = Literal["off", "paused", "manual", "closed", "no_deadline", "too_late", "nobody", "in_doubt"]
 # While one of these stands, the round may be over on the forum.
 _DOUBTS = ("maybe_closed", "unknown_marker")
 
@@ -28,6 +29,8 @@ def timetable(fight: Fight, draft: Draft) -> Timetable:
     now, settings = standing(fight), fight.settings
     if not settings.reminders:
         return Timetable("off")
+    if settings.is_suspended:
+        return Timetable("paused")
     if settings.publish == "manual" or not settings.polling:
         return Timetable("manual")
     if now.state in ("approved", "published") or now.correction:
@@ -51,7 +54,7 @@ def night_of(fight: Fight) -> Night:
 
 def goes_by_day(fight: Fight, approval: Approval) -> bool:
     """Once reminders are on, the retries of one that the GM made by hand keep the quiet hours too."""
-    return approval.due is not None or (approval.kind == "reminder" and bool(fight.settings.reminders))
+    return approval.kind == "reminder" and not approval.manual and bool(approval.due or fight.settings.reminders)
 
 
 def made_in(fight: Fight, number: int) -> list[Approval]:
@@ -65,4 +68,7 @@ def _last_told(fight: Fight) -> datetime | None:
     current = fight.ledger.open_round()
     # The clock may have been set back since a reminder was made.
     moments = [moment for one in made_in(fight, current.number) for moment in (one.approved, one.due, one.sent)]
+    # One that the GM pasted, or that went after the backup which this store was restored from.
+    known = {one.marker_of(part) for one in fight.approvals.of_round(current.number) for part in range(len(one.parts))}
+    moments += [one.time for one in fight.posts.of_round(current.number) if markers.notices_in(one) - known]
     return max(filter(None, [opening_of(fight, current), restored_at(fight.db), *moments]), default=None)

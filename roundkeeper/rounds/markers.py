@@ -70,10 +70,15 @@ def standing_in(stored: StoredPost) -> list[str]:
     return [found[0] for text in texts for found in _OF_A_SUMMARY.finditer(unquoted(text))]
 
 
+def notices_in(stored: StoredPost) -> set[str]:
+    """The markers of calls and reminders that the GM's post has."""
+    return set(_OF_A_NOTICE.findall(unquoted(stored.post.text))) if stored.post.gm else set()
+
+
 def is_aside(stored: StoredPost) -> bool:
     """A post of ours that does not end its round: a notice, or the last round's correction."""
     beginnings = (f"RK{stored.round}-{_NOTICE}", f"RK{stored.round - 1}-", f"RK{stored.round - 1}.")
-    return any(carries(stored, beginning) for beginning in beginnings)
+    return bool(notices_in(stored)) or any(carries(stored, beginning) for beginning in beginnings)
 
 
 def is_only(stored: StoredPost, published: Container[str]) -> bool:

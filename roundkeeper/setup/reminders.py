@@ -6,7 +6,6 @@ from datetime import timedelta
 from roundkeeper.config.settings import MOST_MISSED, MOST_REMINDERS, FightSettings
 from roundkeeper.config.times import parse_duration, parse_hours
 from roundkeeper_resolver.records.problems import BadInputError
-from roundkeeper_templates.phrases import phrase
 
 _USUAL = (timedelta(days=1), timedelta(hours=3))
 _MINUTE = timedelta(minutes=1)
@@ -18,23 +17,18 @@ def suggested(settings: FightSettings) -> list[timedelta]:
     """Those that leave the first half of the round in peace."""
     if settings.deadline is None:
         return list(_USUAL)
-    return [one for one in _USUAL if one <= settings.deadline / 2] or [max(settings.deadline / 4, _MINUTE)]
+    return [one for one in _USUAL if one <= settings.deadline / 2] or [
+        max(settings.deadline / 4 // _MINUTE, 1) * _MINUTE
+    ]
 
 
-def in_words(language: str, duration: timedelta) -> str:
-    hours, minutes = divmod(max(duration // _MINUTE, 1), 60)
-    days, hours = divmod(hours, 24)
-    return " ".join(phrase(language, "voice.duration", days=days, hours=hours, minutes=minutes).split())
-
-
-def reminder_times(language: str, settings: FightSettings, typed: str) -> list[str]:
+def reminder_times(settings: FightSettings, typed: str) -> list[str]:
     times = set()
     for text in filter(None, map(str.strip, _BETWEEN_TIMES.split(typed))):
         if (duration := parse_duration(text.lower().removeprefix("за "))) is None or duration < _MINUTE:
             raise BadInputError("reminders.bad_time", value=text[:60])
         if settings.deadline and duration >= settings.deadline:
-            allowed = in_words(language, settings.deadline)
-            raise BadInputError("reminders.too_early", allowed=allowed, value=text[:60])
+            raise BadInputError("reminders.too_early", value=text[:60])
         times.add(duration // _MINUTE)
     if not times:
         raise BadInputError("reminders.no_times")

@@ -7,7 +7,7 @@ from roundkeeper.failures import message_of
 from roundkeeper.fights.announcements import announce, announcement
 from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
-from roundkeeper.fights.reminders import goes_by_day, night_of, timetable
+from roundkeeper.fights.reminders import goes_by_day, made_in, night_of, timetable
 from roundkeeper.rounds.reminders import Due
 from roundkeeper.store.approvals import Approval
 from roundkeeper.store.errors import StoreError
@@ -23,8 +23,8 @@ def remind(fight: Fight, connection: Connection) -> ProblemError | None:
     try:
         if _has_work(fight, connection):
             _post(fight, connection)
-        elif _waiting(fight):
-            return None  # for the morning, with the reason why it has not gone
+        elif not fight.health().reminder_failure or _still_tells(fight):
+            return None
     except StoreError:
         raise
     except ProblemError as problem:
@@ -62,6 +62,11 @@ def _due(fight: Fight, connection: Connection) -> Due | None:
 
 def _waiting(fight: Fight) -> list[Approval]:
     return [one for one in fight.approvals.pending() if goes_by_day(fight, one)]
+
+
+def _still_tells(fight: Fight) -> bool:
+    """The last failure tells why a reminder waits for the morning, or why the forum would not take the last one."""
+    return bool(_waiting(fight)) or any(one.manual for one in made_in(fight, fight.ledger.open_round().number)[-1:])
 
 
 def _may_go(fight: Fight, approval: Approval) -> bool:

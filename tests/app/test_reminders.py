@@ -87,6 +87,14 @@ def test_a_moved_deadline_is_counted_from_and_undoing_it_repeats_nothing(table):
     assert [poll_at(table, 2, 19), poll_at(table, 3, 10)] == [2, 3]
 
 
+def test_a_database_restored_from_before_a_reminder_does_not_repeat_it(table):
+    table.poll()
+    backup = (database := table.folder / "roundkeeper.db").read_bytes()
+    assert poll_at(table, 2, 12) == 1
+    database.write_bytes(backup)
+    assert [poll_at(table, 2, 13), poll_at(table, 3, 10)] == [1, 2]
+
+
 def test_a_clock_that_is_set_back_repeats_nothing(table):
     assert [poll_at(table, 2, 12), poll_at(table, 2, 10), poll_at(table, 2, 12, 5)] == [1, 1, 1]
 

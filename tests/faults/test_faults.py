@@ -2,8 +2,9 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.skipif(not hasattr(os, "waitid"), reason="it forks and kills processes")
 
-@pytest.mark.skipif(not hasattr(os, "waitid"), reason="it forks and kills processes")
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_whole_fight_keeps_the_promises_under_faults(seed, tmp_path):
     from tests.faults.game import play

@@ -5,7 +5,7 @@ from roundkeeper.desk.forms import Page, Shown, done, page_url, require_same_rou
 from roundkeeper.desk.pages.round import reopen
 from roundkeeper.desk.pictures.chart import chart_of
 from roundkeeper.desk.site import dialect_of
-from roundkeeper.fights.absences import missed_rounds, rejected_rounds
+from roundkeeper.fights.absences import absences, rejected_rounds
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import closings
 from roundkeeper.operations.course import published_course
@@ -18,7 +18,7 @@ def show(fight: Fight) -> Shown:
     return {
         "chart": chart_of(course),
         "rounds": history(fight)[::-1],
-        "missed": missed_rounds(fight),
+        "absences": absences(fight),
         "rejected": rejected_rounds(fight),
         "can_undo_close": closings.last_closing(fight) is not None,
         "dialect": dialect_of(fight),

@@ -10,6 +10,7 @@ from roundkeeper.fights.announcements import Announcement
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.announcing import notice_text, publish_notice
 from roundkeeper_resolver.records.problems import ProblemError
+from roundkeeper_scraper.private_text import without_private_text
 
 
 def show(fight: Fight) -> Shown:
@@ -20,7 +21,8 @@ def show(fight: Fight) -> Shown:
         "rooms": room_links(fight),
     }
     try:
-        shown["text"] = notice_text(fight, _kind())
+        text = notice_text(fight, _kind())
+        shown |= {"text": text, "open_text": without_private_text(text)}
     except ProblemError as problem:
         shown |= {"text": None, "reason": problem}
     is_reminder = _kind() == "reminder" and fight.drafts.key() is not None

@@ -3,10 +3,10 @@
 from roundkeeper import clock
 from roundkeeper.config.settings import MOST_REMINDERS
 from roundkeeper.config.sites import site_of
-from roundkeeper.desk.context import language
 from roundkeeper.desk.forms import Shown, given
 from roundkeeper.desk.reminders import reminders_of
 from roundkeeper.desk.settings.section import Section, save
+from roundkeeper.desk.settings.timing import in_words
 from roundkeeper.fights.fight import Fight
 from roundkeeper.setup import reminders
 from roundkeeper.setup.changing import fight_keys, of_fight, stamp_of
@@ -21,7 +21,7 @@ def show(fight: Fight) -> Shown:
     has_tag = has_private_text(site_of(fight.config, settings.forum))
     return {
         "stamp": stamp_of(fight.config, fight_keys(fight.name, _KEYS)),
-        "before": ", ".join(reminders.in_words(language(), one) for one in before),
+        "before": ", ".join(map(in_words, before)),
         "most": MOST_REMINDERS,
         "night": [f"{one:%H:%M}" for one in settings.quiet_hours],
         "now": f"{clock.now().astimezone(fight.config.zone):%H:%M}",
@@ -31,7 +31,7 @@ def show(fight: Fight) -> Shown:
 
 
 def save_reminders(fight: Fight) -> None:
-    before = reminders.reminder_times(language(), fight.settings, given("before")) if given("is_on") else None
+    before = reminders.reminder_times(fight.settings, given("before")) if given("is_on") else None
     changes = of_fight(
         fight.name,
         reminders=before,

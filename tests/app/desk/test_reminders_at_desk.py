@@ -58,7 +58,7 @@ def test_settings_are_read_as_typed_and_shown_in_words(table, gm):
         ({"before": ""}, "за сколько до срока"),
         ({"before": "3"}, "число и единицу"),
         ({"before": "0 часов"}, "число и единицу"),
-        ({"before": "3 дня"}, "На раунд даётся 2 дня"),
+        ({"before": "3 дня"}, "на весь раунд"),
         ({"before": "1ч, 2ч, 3ч, 4ч, 5ч, 6ч"}, "не больше 5"),
         ({"night_begins": "9:00"}, "два разных времени"),
         ({"limit": "²"}, "от 1 до 100"),
@@ -69,6 +69,27 @@ def test_a_refused_form_keeps_what_was_typed(table, gm, typed, reason):
     assert reason in page.alert
     assert ({name: page.value(name, "#reminders") for name in typed}, stored(table)) == (typed, before)
     assert page.html.select_one("[name=is_on]").has_attr("checked")
+
+
+def test_the_preview_is_what_everyone_reads(table, gm):
+    table.configure(private_notes=True)
+    table.post("Бьорн", "Бью жирного", 7)
+    table.poll()
+    page = gm.open(REMINDER)
+    assert ["жирного" in page.text(part) for part in (".paper", "#notes", "#notice")] == [False, True, True]
+    page.press("Опубликовать")
+    assert "вручную" in gm.open(REMINDER).text("#made")
+
+
+def test_a_paused_fight_says_so_and_reminds_once_it_goes_on(table, gm):
+    table.poll()
+    table.configure(reminders=["30h", "24h"], paused=True)
+    table.clock.advance(hours=25)
+    table.run("poll")
+    assert ("приостановлен" in gm.open(ROUND).text("#reminders"), table.summaries()) == (True, [])
+    table.configure(paused=None)
+    table.poll()
+    assert len(table.summaries()) == 1
 
 
 def test_with_no_private_place_the_gm_gets_the_note_to_copy(table, gm):
@@ -100,7 +121,7 @@ def test_missed_rounds_are_shown_and_the_limit_is_settled_in_one_press(table, gm
     play_without(table, "Вася")
     page = gm.open(ROUND)
     assert "Пропуски: Вася — 2 (подряд), Клава — 1." in page.text("#reminders")
-    assert [cell.text for cell in gm.open(REMINDER).html.select("#missed td")] == ["2", "2", "0", "1"]
+    assert [cell.text for cell in gm.open(f"{ROUND}history").html.select("#missed td")] == ["2", "2", "0", "1"]
     assert "пропущено раундов: 2, подряд: 2" in gm.open(f"{ROUND}fighter?who=Вася").text()
     page = page.press("Не ждать, пока не вернётся")
     assert not page.html.select("[data-code=missed_limit]")
