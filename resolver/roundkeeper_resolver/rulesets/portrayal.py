@@ -21,6 +21,7 @@ class Health:
     left: int  # how much more puts the fighter out
     full: int | None = None  # `left` when unhurt. None: the rules do not say, so it is the most that they have had
     counts: Literal["down", "up", "one_blow"] = "down"  # as hit points do, as wounds do, or not at all
+    limit: int = 0  # the `value` that puts the fighter out
 
 
 @dataclass(frozen=True, slots=True)

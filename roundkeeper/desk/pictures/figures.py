@@ -82,10 +82,7 @@ def number_of(condition: Condition) -> str:
         return ""
     if health.counts == "one_blow":
         return str(health.value)
-    if health.counts == "up":
-        most = health.value + health.left if health.left else condition.full
-    else:
-        most = condition.full + (health.value - health.left if health.left else 0)
+    most = health.limit if health.counts == "up" else health.limit + condition.full
     return f"{health.value}/{most}".replace("-", "−") if most else str(health.value)
 
 

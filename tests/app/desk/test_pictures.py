@@ -3,6 +3,7 @@
 import pytest
 
 from roundkeeper.demo.forum.board import Throw
+from tests.app import format_1
 from tests.app.desk.browsing import PHONE
 from tests.app.desk.visitor import ROUND, TOKEN
 from tests.app.own_rules import BOOK, begin, strike
@@ -41,6 +42,24 @@ def test_wounds_count_up(table, gm):
     page = gm.open(ROUND)
     assert (unit(page, "Клава"), bar(page, "Клава")) == ("Клава Жизнь 15/20 +5", ("25.0%", "50.0%"))
     assert page.text(".worse") == "+5"
+
+
+def test_one_who_is_out_before_zero_keeps_their_maximum(table, gm):
+    begin(table, BOOK.replace("жизнь == 0", "жизнь < 6"))
+    strike(table, 6)
+    table.poll()
+    assert unit(gm.open(ROUND), "Клава") == "Клава Жизнь 4/10 −6 † выбывает"
+
+
+def test_statuses_and_help_are_shown(table, gm):
+    header = "Имя;Сторона;Хиты;Макс хиты;КБ;Урон;Заряды;Состояния"
+    table.write_roster(f"{header}\nБьорн;Север;5;20;9;1d6;1;\nКлава;Юг;9;9;9;1d6;0;отравлен 3\n")
+    table.configure(ruleset="d20")
+    table.post("Бьорн", "Пью зелье", rolls=[Throw([1, 2], sides=4, hidden=True)])
+    table.poll()
+    page = gm.open(ROUND)
+    assert (unit(page, "Бьорн"), unit(page, "Клава")) == ("Бьорн Хиты 10/20 +5", "Клава Хиты 7/9 −2 ждём отравление 2")
+    assert page.text(".legend") == "помощь потери за раунд восстановлено"
 
 
 def test_the_field_tells_who_falls_flees_and_is_awaited(table, gm):
@@ -88,6 +107,12 @@ def test_the_course_follows_a_rename_a_joiner_and_a_correction(table, gm):
         ["Вася", "", "", "† выбыл"],
     ]
     assert page.text(".events") == "Раунд 8Вася вступил в бой; † Вася выбыл"
+
+
+def test_a_fight_of_the_first_release_has_its_pictures(table, gm):
+    format_1.restore(table)
+    assert gm.open(HISTORY).text(".events") == "Раунд 2† Вася выбыл"
+    assert unit(gm.open(ROUND), "Вася").endswith("† вне боя")
 
 
 def test_on_a_phone_an_arrow_meets_its_fighters_and_pointing_picks_it_out(table, address, page):

@@ -78,12 +78,13 @@ def _measured(book: Book, limit: _Limit, fighter: Fields, options: Fields) -> He
     bound = worked_out(limit.bound) + {"<": -1, ">": 1}.get(limit.sign, 0)
     least = worked_out(field.min.tree) if field.min else 0
     if limit.sign.startswith(">") or (limit.sign == "==" and bound > least and value <= bound):
-        return Health(field.name, value, max(bound - value, 0), max(bound - min(max(least, 0), value), 1), "up")
+        full = max(bound - min(max(least, 0), value), 1)
+        return Health(field.name, value, max(bound - value, 0), full, "up", bound)
     # A constant `max` may be there only to catch a slip of the pen.
     is_full = field.max and (not isinstance(field.max.tree, Constant) or _starts_at_max(field))
     beside = fighter.get(_most_field(book, tuple(fighter), field.name))
     most = worked_out(field.max.tree) if field.max and is_full else _whole(beside)
-    return Health(field.name, value, max(value - bound, 0), None if most is None else max(most - bound, 0))
+    return Health(field.name, value, max(value - bound, 0), None if most is None else most - bound, limit=bound)
 
 
 def _starts_at_max(field: FighterField) -> bool:
