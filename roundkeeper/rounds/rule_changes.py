@@ -53,7 +53,7 @@ def carried_fighters(
         kept = {
             key: value
             for key, value in _renamed(fighter, names, known).items()
-            if key in known or (new.own_fields and key not in names)
+            if (key in known or (new.own_fields and key not in names)) and (value is not None or key not in added)
         }
         carried.append(added | kept)
     return carried

@@ -40,6 +40,7 @@ class Review:
     edits: list[str] = field(default_factory=list)  # of the text in force
     effect: list[str] = field(default_factory=list)
     summary: list[str] = field(default_factory=list)  # its lines, and the sums, that would go and come
+    revealed: list[str] = field(default_factory=list)  # hidden fighters whom these rules would show
     roster_edits: list[str] = field(default_factory=list)  # those that the roster would then offer
 
     @property
@@ -78,6 +79,8 @@ def review(fight: Fight, text: str, values: Values) -> Review:
         try:
             _try(fight, result)
         except ProblemError as problem:
+            if isinstance(problem, BadInputError):  # the page knows a field by its header alone
+                problem.place = problem.place.partition(" (")[0]
             result.obstacle = problem
     return result
 
@@ -164,6 +167,8 @@ def _play(fight: Fight, result: Review) -> None:
         remarks = [one for one in before.file.remarks if not one.code.startswith("rules_")]
         after = compose(fight, current, proposed.file.model_copy(update={"remarks": remarks}))
         result.effect = effect_between(fight, before, after)
+        shown = {row["name"] for row in before.outcome.public.fighters}
+        result.revealed = [row["name"] for row in after.outcome.public.fighters if row["name"] not in shown]
         old, new = ("\n".join([one.body, *(line["text"] for line in one.result["trace"])]) for one in (before, after))
         result.summary = changed_lines(plain(old).text, plain(new).text)
 

@@ -266,6 +266,17 @@ def test_columns_that_were_set_aside_come_back_with_their_rules(table, gm):
     assert files(table)["bridge.csv"] == ROSTER
 
 
+def test_leaving_tactical_fills_empty_figures_and_warns_of_a_hidden_fighter(table, gm):
+    table.write_roster("Имя;Сторона;НПС;Хиты;КБ;Сложность;Скрыт\nБьорн;Север;;20;5;;\nТень;Юг;да;9;;8;да\n")
+    table.configure(ruleset="tactical")
+    table.post("Бьорн", "Пропускаю ход")
+    table.poll()
+    page = started(gm, "shipped:d20").press("Проверить", **{"value.ac.": "12", "value.damage.": "1d6"})
+    assert "скрытые от игроков: Тень" in page.text("#review")
+    accept(page)
+    assert [one["ac"] for one in table.status()["fighters"]] == [5, 12]
+
+
 def test_rules_with_free_fields_show_players_no_note_and_no_old_figure(table, gm):
     table.write_roster("Имя;Сторона;Крутизна;Заметки\nБьорн;Север;8;предатель\nКлава;Юг;9;\n")
     table.post("Бьорн", "Бью Клаву", 2)
