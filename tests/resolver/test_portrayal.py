@@ -3,7 +3,8 @@
 import pytest
 
 from roundkeeper_resolver.records.outcomes import Outcome, TraceLine
-from roundkeeper_resolver.records.rounds import Carried, Declaration, Order
+from roundkeeper_resolver.records.rounds import Carried, Declaration, Order, RoundFile
+from roundkeeper_resolver.resolve import resolve
 from roundkeeper_resolver.rulesets.portrayal import Health
 from roundkeeper_resolver.rulesets.registry import RULESETS, from_rulebook
 
@@ -96,6 +97,16 @@ def did(actor, action, result, *targets, accepted=True):
 )
 def test_a_result_is_a_hit_if_it_harms_the_target(rules, action, result, kind):
     assert arrows(rules, did("Тая", action, result, "Лис")) == [("Тая", "Лис", kind)]
+
+
+@pytest.mark.parametrize("effect", ["цель.раны += 1", "цель.выбыл = да"])
+@pytest.mark.parametrize(("face", "kind"), [(6, "hit"), (1, "miss")])
+def test_results_with_no_name_are_told_by_what_happened(effect, face, kind):
+    outcomes = f'roll = "d6"\noutcome = [{{ when = "бросок > 3", do = "{effect}" }}, {{ say = "Мимо." }}]'
+    book = 'title = "Свои"' + FIELDS.replace('do = "цель.раны += 1"', outcomes)
+    post = {"id": "1", "character": "Тая", "master_message": "Бью Лиса", "rolls": [{"dice": "d6", "faces": [face]}]}
+    file = RoundFile.parse({"rulebook": book, "fighters": [{"name": "Тая"}, {"name": "Лис"}], "posts": [post]})
+    assert [one.kind for one in from_rulebook(book).arrows(resolve(file), [])] == [kind]
 
 
 def test_an_attack_that_is_answered_ends_as_its_answer_does():

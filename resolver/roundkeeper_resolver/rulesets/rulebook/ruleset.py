@@ -73,7 +73,7 @@ class Rulebook:
         return health_of(self.book, fighter, options)
 
     def arrows(self, outcome: Outcome, orders: Sequence[Order]) -> list[Arrow]:
-        return arrows_in(self.book, outcome.declarations, orders)
+        return arrows_in(self.book, outcome, orders)
 
     def public_fighters(self, fighters: Sequence[Fighter], options: Options) -> list[dict[str, Any]]:
         return shown_fighters(self.book, fighters, options)

@@ -7,8 +7,8 @@ from typing import cast
 
 from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.rounds import Order
-from roundkeeper_resolver.rulesets.portrayal import Arrow, arrows_of
-from roundkeeper_resolver.rulesets.rulebook.arrows import kind_of
+from roundkeeper_resolver.rulesets.portrayal import Arrow
+from roundkeeper_resolver.rulesets.rulebook.arrows import arrows_by
 from roundkeeper_resolver.rulesets.rulebook.book import Book
 from roundkeeper_resolver.rulesets.rulebook.effects.state import State
 from roundkeeper_resolver.rulesets.rulebook.play.ending import ending
@@ -73,7 +73,7 @@ class ExtendedTactical(Tactical):
         arrows: list[Arrow] = []
         for one in outcome.declarations:
             is_added = one.action not in ACTIONS
-            arrows += arrows_of(one, kind_of(self._books[False], one)) if is_added else arrows_for(one, outcome)
+            arrows += arrows_by(self._books[False], one, outcome) if is_added else arrows_for(one, outcome)
         return arrows
 
     def ending(self, fighters: Sequence[TacticalFighter], scene: TacticalScene) -> tuple[bool, str | None]:
