@@ -105,6 +105,7 @@ def typed_trial(
     ruleset, tried = ruleset_of(file), dict[str, dict[str, Any]]()
     known = {folded_header(key): key for key in fields_in(ruleset, file.fighters)}
     known |= {header: key for header, key in field_by_header(columns_of(ruleset)).items() if key != "count"}
+    known = {header: key for header, key in known.items() if key != "name"}
     for text in figures:
         subject, equals, value = text.partition("=")
         name, _, header = subject.rpartition(":")

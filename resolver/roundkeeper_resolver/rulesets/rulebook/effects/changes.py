@@ -38,6 +38,7 @@ class Changer:
     def __init__(self, state: State) -> None:
         self._state, self._meanings = state, names_of(state.book).meanings
         self.happenings: list[Happening] = []
+        self.falls_to_come: list[Happening] = []  # while all act at once, nobody is out before all have acted
         self.unsettled: dict[str, str | None] = {}  # those who were changed while all act at once, and by whom
 
     def apply(self, effect: Effect, worked: Worked, scope: Scope, *, traced: bool) -> list[Sum]:
@@ -122,7 +123,8 @@ class Changer:
 
     def _put_out(self, name: str, key: str, source: str, *, out: bool) -> None:
         if out and not self._state.latest(name, "out"):
-            self.happenings.append(Happening("out", name, source))
+            due = self.falls_to_come if self._state.all_at_once else self.happenings
+            due.append(Happening("out", name, source))
         self._state.write(name, "out", out)
         self._state.write(name, "withdrew", "surrendered" if out and key == "withdrew" else None)
 

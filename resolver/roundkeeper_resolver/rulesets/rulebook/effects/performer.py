@@ -101,9 +101,11 @@ class Performer:
 
     def settle_all_at_once(self) -> None:
         """Once all who act together have acted: bounds, who is out, and what that sets off."""
-        unsettled, self._changer.unsettled = self._changer.unsettled, {}
+        changer = self._changer
+        unsettled, changer.unsettled = changer.unsettled, {}
+        changer.happenings, changer.falls_to_come = changer.falls_to_come + changer.happenings, []
         for name, source in unsettled.items():
-            for each in self._changer.settle(name, source):
+            for each in changer.settle(name, source):
                 self._teller.trace(_BOUNDS, Scope(self.state, name), each)
         self._react(None, tell=False)
 
@@ -190,11 +192,7 @@ class Performer:
             self._teller.attempt.stopped = True
 
     def _react(self, cause: Scope | None, *, tell: bool) -> None:
-        """While all act at once, nobody is out before all have acted."""
-        changer, later, due = self._changer, self.state.all_at_once, list[Happening]()
-        happenings, changer.happenings = changer.happenings, []
-        for each in happenings:
-            (changer.happenings if later and each.moment == "out" else due).append(each)
+        due, self._changer.happenings = self._changer.happenings, []
         for each in due:
             if tell and each.moment == "out" and not self.state.latest(each.fighter, "withdrew"):
                 self.story.tell("falls", each.fighter)

@@ -16,7 +16,7 @@ class Whole:
 
     def __enter__(self) -> None:
         state, teller, changer = self._state, self._teller, self._changer
-        pending = changer.happenings.copy(), changer.unsettled.copy()
+        pending = changer.happenings.copy(), changer.falls_to_come.copy(), changer.unsettled.copy()
         self._before = teller.attempt, state.checkpoint(), teller.story.checkpoint(), pending
         teller.attempt = self._attempt
         state.begin_counting_terms()
@@ -32,4 +32,4 @@ class Whole:
             if not is_sound:
                 state.roll_back(changes)
                 teller.story.roll_back(told)
-                self._changer.happenings, self._changer.unsettled = pending
+                self._changer.happenings, self._changer.falls_to_come, self._changer.unsettled = pending

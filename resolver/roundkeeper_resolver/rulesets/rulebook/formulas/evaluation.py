@@ -84,6 +84,8 @@ class Compiler(Generic[C]):
                 return lambda context: not parts[0](context)
             case Unary():
                 return lambda context: -number(parts[0](context))
+            case DiceTerm(Constant(int(count)), Constant(int(sides))) if self._quiet and count > 0:
+                return lambda context: context.roll(count, sides)  # the parser has checked them
             case DiceTerm():
                 return _dice(*parts)
         assert isinstance(node, Call)
