@@ -35,6 +35,7 @@ def odds(
 ) -> None:
     from roundkeeper.operations.odds import typed_trial, with_trial
     from roundkeeper_resolver.odds.simulation import odds_of
+    from roundkeeper_templates.phrases import phrase
 
     console = console_of(context)
     for file in _files(console, source, from_roster=from_roster):
@@ -44,7 +45,8 @@ def odds(
         if as_json:
             console.emit(found.as_json())
         else:
-            console.show(console.words("odds.report", **found.as_json()).strip())
+            language = "en" if "en" in (console.language, file.language) else "ru"
+            console.show(phrase(language, "odds.report", **found.as_json()).strip())
 
 
 def _files(console: Console, source: str, *, from_roster: bool) -> list["RoundFile"]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from threading import Lock
 from time import monotonic
 
-from roundkeeper_resolver.odds.figures import Odds, PlayedFight
+from roundkeeper_resolver.odds.figures import Odds, Totals
 from roundkeeper_resolver.odds.simulation import ROUND_LIMIT, SEED, Simulation
 from roundkeeper_resolver.records.rounds import RoundFile
 
@@ -18,11 +18,11 @@ OVERTIME_SECONDS = 10
 
 class Run:
     def __init__(self, file: RoundFile) -> None:
-        self._simulation, self._played, self._lock = Simulation(file), list[PlayedFight](), Lock()
+        self._simulation, self._totals, self._lock = Simulation(file), Totals(), Lock()
 
     @property
     def fights(self) -> int:
-        return len(self._played)
+        return self._totals.fights
 
     def play(self, fights: int, seconds: float) -> None:
         """Until there are so many in all, or the time is up. They are those of the command `odds`."""
@@ -32,13 +32,15 @@ class Run:
                 fight = self._simulation.fight(
                     f"{SEED}/{self.fights}", ROUND_LIMIT, lambda: monotonic() < end + OVERTIME_SECONDS
                 )
-                self._played += [fight] if fight else []
+                if fight:
+                    self._totals.add(fight)
                 if monotonic() >= end:
                     return
 
     def odds(self) -> Odds:
         """Raises ProblemError if no fight was played."""
-        return self._simulation.summed_up([*self._played], SEED, ROUND_LIMIT)
+        with self._lock:
+            return self._simulation.summed_up(self._totals, SEED, ROUND_LIMIT)
 
 
 def run_of(file: RoundFile) -> Run:

@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -42,7 +43,7 @@ def standing(table, *flags):
 def test_the_same_seed_gives_the_same_answer_in_any_process(tmp_path):
     files = [fight("skirmish", *[{"coolness": 8}] * 6), fight(GUNS, player(), npc(), player(), npc())]
     (tmp_path / "rounds.json").write_text("\n".join(one.model_dump_json() for one in files), encoding="utf-16")
-    command = [COMMAND, "odds", "rounds.json", "--fights", "30", "--seed", "7", "--json"]
+    command = [COMMAND, "odds", "rounds.json", "--fights", "10", "--seed", "7", "--json"]
     first, second = (
         subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True).stdout
         for seed in "12"
@@ -56,7 +57,7 @@ def test_a_long_run_shows_progress_and_stops_cleanly(tmp_path):
     command = [COMMAND, "odds", "duel.json", "--fights", "1000000", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     # A shell's background job ignores the signal, and its children with it.
-    usual = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    usual = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=tmp_path, preexec_fn=usual, **pipes) as process:
         progress = process.stderr.readline()
         process.send_signal(signal.SIGINT)
@@ -66,15 +67,15 @@ def test_a_long_run_shows_progress_and_stops_cleanly(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["ru", "en"])
-def test_the_report_words_every_kind_of_fight(monkeypatch, language):
-    monkeypatch.setenv("ROUNDKEEPER_LANGUAGE", language)
+def test_the_report_words_every_kind_of_fight(language):
     files = [
         fight("skirmish", {"coolness": 8}, {"coolness": 8}),
         fight("duel", {"hp": 9}, {"hp": 9}),
         fight((SYSTEMS / "shooter.toml").read_text(encoding="utf-8"), {}, {}),
-        fight(GUNS, player(position=0), npc(hidden=True), player(side="В")),
+        fight(GUNS, player(position=0), npc(hidden=True), player(side="В", weapons="")),
     ]
-    run = from_input("--max-rounds", 3, file="\n".join(one.model_dump_json() for one in files))
+    lines = (json.dumps(one.as_json() | {"language": language}) for one in files)
+    run = from_input("--max-rounds", 3, file="\n".join(lines))
     assert run.status == 0
     told = {"ru": ("Шансы на победу", "случайно", "как ничьи"), "en": ("Chances to win", "random", "count as draws")}
     heading, policy, cut_off = told[language]

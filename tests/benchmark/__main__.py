@@ -7,8 +7,9 @@ from roundkeeper.demo.forum.board import Board
 from tests.benchmark.pages import pages
 from tests.benchmark.polling import fairness, history, sweep
 from tests.benchmark.resolving import resolving
+from tests.benchmark.simulating import simulating
 
-PARTS = {part.__name__: part for part in (resolving, pages, history, fairness, sweep)}
+PARTS = {part.__name__: part for part in (resolving, simulating, pages, history, fairness, sweep)}
 
 
 def main(names):

@@ -62,7 +62,7 @@ class ByBook:
             turns = sorted(game.turns, key=lambda turn: game.places[turn.actor])
         changed = state.changed()
         findings = [*game.story.findings, *(each for report in game.reports for each in report.findings)]
-        return PlayedRound(
+        played = PlayedRound(
             turns,
             {
                 name: fighter.model_copy(update=state.fields(name)) if name in changed else fighter
@@ -73,6 +73,11 @@ class ByBook:
             [each.declaration for report in game.reports for each in report.declarations] if self._looks_back else [],
             list(carried_orders(game)),
         )
+        # These refer back to the round, which only the garbage collector could then free, and slowly.
+        while game.reports:
+            game.reports.pop().declarations.clear()
+        game.turns.clear()
+        return played
 
 
 def _one_by_one(game: Round, policy: BookPolicy, order: Sequence[str], turns: list[Turn]) -> Iterator[Turn]:

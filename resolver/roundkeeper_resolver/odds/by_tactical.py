@@ -30,6 +30,8 @@ class ByTactical:
         told = [Event(code="tactical"), Event(code="wasted")]
         if any(each.position is not None for each in standing):
             told.append(Event(code="closing"))
+        if unarmed := [each.name for each in standing if not each.weapons]:
+            told.append(Event(code="unarmed", params={"names": unarmed}))
         if any(one.npc == other.npc and one.team != other.team for one in standing for other in standing):
             told.append(Event(code="peers", params={"only": not any(opponents(scene, each) for each in standing)}))
         if isinstance(rules, ExtendedTurns):

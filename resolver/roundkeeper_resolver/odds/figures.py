@@ -1,11 +1,13 @@
 """Many played fights, summed up."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from math import sqrt
 
 from roundkeeper_resolver.records.base import Record
+from roundkeeper_resolver.records.fighters import Fighter
 from roundkeeper_resolver.records.outcomes import Event
 
 _Z = 1.96  # for 19 times in 20
@@ -48,35 +50,48 @@ class Odds(Record):
     policy: list[Event]  # worded by the phrases `odds_policy.<code>`
 
 
-def summed_up(
-    fights: Sequence[PlayedFight],
-    *,
-    sides: Sequence[str],
-    standing: dict[str, str],
-    seed: str,
-    round_limit: int,
-    policy: list[Event],
-) -> Odds:
-    """`standing` are the sides of those who stood at the start, by name."""
-    count, lengths = len(fights), sorted(fight.rounds for fight in fights)
-    winners, falls = Counter(fight.winner for fight in fights), Counter(one for each in fights for one in each.fallen)
-    chances = [Chance(name=name, side=side, falls=falls[name] / count) for name, side in standing.items()]
-    return Odds(
-        wins={side: winners[side] / count for side in dict.fromkeys([*sides, *filter(None, winners)])},
-        draws=winners[None] / count,
-        rounds=sum(lengths) / count,
-        fights=count,
-        seed=seed,
-        margin=max(margin_of(times / count, count) for times in winners.values()),
-        usual_rounds=(lengths[count // 10], lengths[-1 - count // 10]),
-        lengths={rounds: times / count for rounds, times in Counter(lengths).items()},
-        fighters=sorted(chances, key=lambda each: -each.falls),
-        round_limit=round_limit,
-        cut_off=sum(fight.is_cut_off for fight in fights) / count,
-        asked=sum(fight.asked for fight in fights) / count,
-        failed=sum(fight.failed for fight in fights) / count,
-        policy=policy,
-    )
+class Totals:
+    def __init__(self) -> None:
+        self.fights = self._cut_off = self._asked = self._failed = 0
+        self._winners, self._lengths, self._falls = Counter[str | None](), Counter[int](), Counter[str]()
+
+    def add(self, fight: PlayedFight) -> None:
+        self.fights += 1
+        self._winners[fight.winner] += 1
+        self._lengths[fight.rounds] += 1
+        self._falls.update(fight.fallen)
+        self._cut_off += fight.is_cut_off
+        self._asked += fight.asked
+        self._failed += fight.failed
+
+    def odds(self, fighters: Collection[Fighter], seed: str, round_limit: int, policy: list[Event]) -> Odds:
+        """`fighters` are as the fights began."""
+        count, winners, lengths = self.fights, self._winners, sorted(self._lengths.items())
+        sides = dict.fromkeys([*(each.team for each in fighters), *filter(None, winners)])
+        standing = (each for each in fighters if not each.out)
+        chances = [Chance(name=one.name, side=one.team, falls=self._falls[one.name] / count) for one in standing]
+        return Odds(
+            wins={side: winners[side] / count for side in sides},
+            draws=winners[None] / count,
+            rounds=sum(rounds * times for rounds, times in lengths) / count,
+            fights=count,
+            seed=seed,
+            margin=max(margin_of(times / count, count) for times in winners.values()),
+            usual_rounds=(_after(lengths, count // 10), _after(lengths[::-1], count // 10)),
+            lengths={rounds: times / count for rounds, times in lengths},
+            fighters=sorted(chances, key=lambda each: -each.falls),
+            round_limit=round_limit,
+            cut_off=self._cut_off / count,
+            asked=self._asked / count,
+            failed=self._failed / count,
+            policy=policy,
+        )
+
+
+def _after(lengths: Sequence[tuple[int, int]], skipped: int) -> int:
+    """The length of the fight that comes after so many others."""
+    passed = accumulate(times for _, times in lengths)
+    return next(rounds for (rounds, _), count in zip(lengths, passed, strict=True) if count > skipped)
 
 
 def margin_of(share: float, count: int) -> float:

@@ -78,7 +78,8 @@ class _Reading:
         theirs = [each for each in self._effects(action) if self._is_on_another(each)]
         # In an answer, the attack's target is the doer.
         answers = (self._book.action_named[name] for name in action.answered_by)
-        theirs += [each for answer in answers for each in self._effects(answer) if not self._owners(each)]
+        answering = (each for answer in answers for each in self._effects(answer))
+        theirs += [each for each in answering if "target" not in self._owners(each)]
         if any(map(self._is_fatal, theirs)):
             return True
         is_indirect = any(self.key(each.subject) in self._through_triggers and _adds(each) for each in theirs)

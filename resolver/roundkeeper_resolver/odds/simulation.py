@@ -8,12 +8,11 @@ from typing import Any
 from roundkeeper_resolver.names.roster import Roster
 from roundkeeper_resolver.odds.by_book import ByBook
 from roundkeeper_resolver.odds.by_tactical import ByTactical
-from roundkeeper_resolver.odds.figures import Odds, PlayedFight, summed_up
+from roundkeeper_resolver.odds.figures import Odds, PlayedFight, Totals
 from roundkeeper_resolver.odds.rounds import PlayedRound, Simulator
 from roundkeeper_resolver.records.outcomes import Event
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_resolver.records.rounds import RoundFile
-from roundkeeper_resolver.records.rulings import Withdraw
 from roundkeeper_resolver.rulesets.lineup import Lineup
 from roundkeeper_resolver.rulesets.protocol import Ruleset
 from roundkeeper_resolver.rulesets.registry import ruleset_of
@@ -21,10 +20,9 @@ from roundkeeper_resolver.rulesets.rulebook.ruleset import Rulebook
 from roundkeeper_resolver.rulesets.tactical.ruleset import Tactical
 from roundkeeper_resolver.turns.scene import Scene
 
-FIGHTS, MOST_FIGHTS = 1000, 1_000_000
+FIGHTS, MOST_FIGHTS = 1000, 1_000_000_000
 ROUND_LIMIT, MOST_ROUNDS = 100, 10_000
 SEED = "1"
-# The policy plays everyone, in the open.
 _PLAYED_BY_THE_POLICY = {"absent": False, "standing_order": ""}
 
 
@@ -45,18 +43,19 @@ def odds_of(
         raise BadInputError("odds.fight_count", most=MOST_FIGHTS)
     if not 1 <= round_limit <= MOST_ROUNDS:
         raise BadInputError("odds.round_limit", most=MOST_ROUNDS)
-    simulation, played = Simulation(file), list[PlayedFight]()
-    while len(played) < fights:
-        if not (fight := simulation.fight(f"{seed}/{len(played)}", round_limit, lambda: goes_on(len(played)))):
+    simulation, totals, seed = Simulation(file), Totals(), seed.encode(errors="replace").decode()
+    while totals.fights < fights:
+        if not (fight := simulation.fight(f"{seed}/{totals.fights}", round_limit, lambda: goes_on(totals.fights))):
             break
-        played.append(fight)
-    return simulation.summed_up(played, seed, round_limit)
+        totals.add(fight)
+    return simulation.summed_up(totals, seed, round_limit)
 
 
 def opening_of(file: RoundFile) -> RoundFile:
     """The round as it begins, with what its rulings make of the fighters and the options. It has no posts or seed."""
     lineup = Lineup(file, ruleset_of(file))
-    gone = {each.actor: {"out": True, "withdrew": each.how} for each in lineup.rulings if isinstance(each, Withdraw)}
+    ruled = Scene(file, lineup.options, lineup.fighters, Roster(()), {}, (), lineup.rulings)
+    gone = {name: {"out": True, "withdrew": ruling.how} for name, ruling in ruled.withdrawals.items()}
     return RoundFile(
         ruleset=file.ruleset,
         rulebook=file.rulebook,
@@ -99,22 +98,14 @@ class Simulation:
                 return PlayedFight(last.winner, length, fallen, not last.finished, asked, failed)
         return None
 
-    def summed_up(self, played: list[PlayedFight], seed: str, round_limit: int) -> Odds:
-        if not played:
+    def summed_up(self, totals: Totals, seed: str, round_limit: int) -> Odds:
+        if not totals.fights:
             raise ProblemError("odds.none_played")
-        fighters = self.scene.fighters.values()
-        return summed_up(
-            played,
-            sides=[each.team for each in fighters],
-            standing={each.name: each.team for each in fighters if not each.out},
-            seed=seed,
-            round_limit=round_limit,
-            policy=self.policy,
-        )
+        return totals.odds(self.scene.fighters.values(), seed, round_limit, self.policy)
 
     def rounds(self, seed: str) -> Iterator[tuple[Scene[Any, Any], PlayedRound]]:
         """One fight's rounds, each with the scene that it began from, for as long as they are asked for."""
-        scene, chance = self.scene, Random(seed.encode(errors="replace"))
+        scene, chance = self.scene, Random(seed)
         file, fighters, handed_over = scene.file, scene.fighters, dict[str, Any]()
         # Whoever awaits an answer has just had a turn.
         waiting = {order.actor for order in file.orders}
@@ -130,8 +121,9 @@ class Simulation:
 def _simulator_for(ruleset: Ruleset[Any, Any]) -> Simulator:
     if isinstance(ruleset, Tactical):
         return ByTactical(ruleset)
-    assert isinstance(ruleset, Rulebook)
-    return ByBook(ruleset.book)
+    if isinstance(ruleset, Rulebook):
+        return ByBook(ruleset.book)
+    raise BadInputError("odds.no_simulator")
 
 
 def _require_a_fight(scene: Scene[Any, Any], ruleset: Ruleset[Any, Any]) -> None:

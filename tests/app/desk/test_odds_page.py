@@ -8,7 +8,8 @@ from roundkeeper.desk.pages import odds
 from roundkeeper.fights.fight import open_fight
 from roundkeeper.operations import odds_runs
 from roundkeeper.rounds.fairness import verdict_on
-from roundkeeper_resolver.odds.figures import PlayedFight, summed_up
+from roundkeeper_resolver.odds.figures import PlayedFight, Totals
+from roundkeeper_resolver.records.fighters import Fighter
 from tests.app.desk.browsing import PHONE, click
 from tests.app.desk.latin import latin_on
 from tests.app.desk.visitor import ROUND, TOKEN
@@ -157,9 +158,11 @@ def test_out_of_time_a_run_tells_how_far_it_is_and_goes_on_without_the_lock(tabl
     ],
 )
 def test_the_verdict(wins, code):
-    fights = [PlayedFight(side, 1, (), False, False, False) for side, times in wins.items() for _ in range(times)]
+    totals = Totals()
+    for side in (side for side, times in wins.items() for _ in range(times)):
+        totals.add(PlayedFight(side, 1, (), False, False, False))
     sides = {side: side for side in wins if side}
-    assert verdict_on(summed_up(fights, sides=[*sides], standing=sides, seed="", round_limit=1, policy=[])).code == code
+    assert verdict_on(totals.odds([Fighter(name=side) for side in sides], "", 1, [])).code == code
 
 
 def test_a_gm_tries_a_figure_and_plays_on_from_a_phone(table, address, page, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from roundkeeper_resolver.odds.harm import repertoire_of
 from roundkeeper_resolver.odds.simulation import Simulation
 from roundkeeper_resolver.rulesets.registry import RULESETS, from_rulebook
-from tests.resolver.odds.fights import GUNS, action, book, fight, npc, odds, player
+from tests.resolver.odds.fights import GUNS, SYSTEMS, action, book, fight, npc, odds, player
 
 STRIKE = action("one", 'target = "enemy"\ndo = "цель.hp -= 1"')
 
@@ -43,6 +43,11 @@ def test_the_harmful_actions_of_the_shipped_books():
 def test_harm_is_told_from_the_effects(keys, harms):
     rules = from_rulebook(book(STRIKE + action("two", keys))).book
     assert ("two" in [each.name for each in repertoire_of(rules).harmful]) == harms
+
+
+def test_harm_that_the_answer_does_to_a_fighter_in_a_variable():
+    rules = from_rulebook((SYSTEMS / "ninja.toml").read_text(encoding="utf-8")).book
+    assert [each.name for each in repertoire_of(rules).harmful] == ["удар", "шар"]
 
 
 def test_wounds_that_count_up_and_points_that_win():

@@ -143,7 +143,7 @@ class Performer:
         if trigger.when:
             scope.dice = self._parts.dice(trigger, scope, for_effects=True)
             holds = scope.value(trigger.when.tree, trigger.when.text)
-            is_secret = bool(scope.basis and scope.basis & Basis.SECRET)
+            scope.dice, is_secret = no_dice, bool(scope.basis and scope.basis & Basis.SECRET)
             if not holds:
                 if is_secret:
                     self.story.hide_if_untold(before)
@@ -187,7 +187,8 @@ class Performer:
         if result.do:
             self._parts.apply(result.do, step, scope)
         scope.dice = no_dice
-        self._teller.say(result, step, scope)
+        if result.say or result.warn or result.ask:
+            self._teller.say(result, step, scope)
         if result.stop:
             self._teller.attempt.stopped = True
 

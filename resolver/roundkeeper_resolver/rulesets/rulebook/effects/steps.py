@@ -16,7 +16,7 @@ from roundkeeper_resolver.rulesets.rulebook.effects.teller import Teller
 from roundkeeper_resolver.rulesets.rulebook.effects.telling import only_for_telling
 from roundkeeper_resolver.rulesets.rulebook.formulas.evaluation import debts_of
 from roundkeeper_resolver.rulesets.rulebook.formulas.tree import Effect
-from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled
+from roundkeeper_resolver.rulesets.rulebook.formulas.values import FormulaError, Rolled, Value
 from roundkeeper_resolver.rulesets.rulebook.names import names_of
 
 
@@ -30,6 +30,8 @@ class StepParts:
         return self._teller.attempt
 
     def apply(self, effects: Sequence[Effect], step: Step, scope: Scope, *, for_the_roll: bool = False) -> None:
+        if self._left_out and self._left_out.issuperset(effects):
+            return
         traced, scope.dice = self._teller.traces(step), self.dice(step, scope, for_effects=not for_the_roll)
         for effect in effects:
             if effect in self._left_out:
@@ -117,15 +119,16 @@ class StepParts:
             attempt.success, scope.ruled, scope.result = None, True, outcome.name or scope.result
             attempt.settled &= attempt.is_worded  # a bare «успех» answers no question that comes after it
             return outcome
+        holds: Value = False
         tried, scope.dice = None, self.dice(step, scope, for_effects=True)
         for outcome in step.outcome:
-            if when := outcome.when:
-                tried = scope.work_out(when.tree, when.text)
-                if not tried.value:
+            if outcome.when:
+                tried = outcome.when
+                if not (holds := scope.value(tried.tree, tried.text)):
                     continue
             scope.result = outcome.name or scope.result
             if tried and self._teller.traces(step):
-                self._teller.trace_choice(step, scope, outcome, tried)
+                self._teller.trace_choice(step, scope, outcome, Worked(tried.tree, holds, scope.basis, scope.values))
             return outcome
         raise FormulaError("no_outcome", name=step.label)
 
