@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from roundkeeper.config.load import load_config
@@ -25,6 +28,16 @@ def test_a_post_ends_a_run_even_if_it_cannot_be_counted(table):
     play_without(table, "Вася", "Клава")
     assert counts(table) == {"Вася": (3, 3), "Клава": (0, 2)}
     assert (table.status()["missed_in_a_row"], codes(table.status())) == ({"Вася": 3}, [])
+
+
+def test_rounds_that_the_first_release_published_are_counted(table):
+    play_without(table, "Вася", "Клава")
+    table.post("Клава", "Бью жирного", 5)
+    table.rule("absent", "Вася")
+    play_without(table, "Вася", "Клава")
+    with closing(sqlite3.connect(table.folder / "roundkeeper.db")) as db, db:
+        db.execute("UPDATE approvals SET unposted = 'null'")
+    assert counts(table) == {"Вася": (1, 1), "Клава": (0, 1)}
 
 
 def test_the_gms_turn_for_a_silent_player_is_a_miss_but_not_for_one_marked_absent(table):
