@@ -230,3 +230,10 @@ def test_an_earlier_start_reads_back_through_a_paged_room(tmp_path, clock, engin
         assert page.text("#start-added h3") == "Добавятся 27 постов"
         assert page.press("Перенести начало").alert == ""
         assert len(table.json("export", "bridge")["posts"]) == 28
+
+
+def test_a_refused_old_form_is_still_an_old_one(table, gm):
+    old = gm.open(SETTINGS)
+    table.configure(remind_before="1h")
+    old.press("Сохранить", "#timing", deadline="скоро").press("Сохранить", "#timing", deadline="1 день")
+    assert (settings_of(table).deadline.days, settings_of(table).remind_before.seconds) == (1, 3600)

@@ -121,3 +121,18 @@ def test_an_approved_round_keeps_its_options(table, gm):
     table.approve()
     assert "уже утверждены" in save(old, show_dice="1").alert
     assert gm.open(SETTINGS).text("#options button") == ""
+
+
+def test_a_finished_fight_is_not_revived_and_a_correction_takes_options(table, gm):
+    table.everyone_passes()
+    table.poll()
+    table.rule("finish")
+    table.approve()
+    assert ("Бой окончен" in gm.open(SETTINGS).text("#options"), gm.open(SETTINGS).text("#options button")) == (
+        True,
+        "",
+    )
+    gm.open(SETTINGS).press("Сохранить", "#timing", deadline="1 день")
+    assert table.status()["state"] == "published"
+    table.ok("reopen", "bridge")
+    assert (save(gm.open(SETTINGS), show_dice="1").alert, in_force(table)) == ("", {"show_dice": True})
