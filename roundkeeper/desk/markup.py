@@ -152,4 +152,5 @@ def _highlighted(source: str, start: int, end: int, read: Sequence[Highlight]) -
             yield escape(without_controls(source[start:first]))
             yield f'<span class="read {one.role}"{label}>{escape(without_controls(source[first:last]))}</span>'
             start = last
-    yield escape(without_controls(source[start:end]))
+    if start < end:
+        yield escape(without_controls(source[start:end]))

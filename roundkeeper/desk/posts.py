@@ -55,14 +55,15 @@ class ShownPost:
 def shown_post(post: Post, finding: Finding | None = None, steps: Sequence[ReadStep] = ()) -> ShownPost:
     """The words of `steps` are marked in it: with a finding, only those of its fighter's steps."""
     texts = _texts(post)
-    own = [one for one in steps if not finding or finding.actor == one.actor]
+    actors = {finding.actor} if finding else {one.actor for one in steps if _is_read_from(post, one)}
+    own = [one for one in steps if one.actor in actors]
     read = marks_by_place(own)
     marks = _marks(finding, texts) if finding else {}
     marked = "".join(plain(texts[field][slice(*span)]).text for field, span in marks.items())
     parts = _parts(post, marks, {field: _read_in(post, field, read) for field in texts})
     parts += _unposted(read, post.id)
     earlier = [_parts(version, {}, {}) for version in post.versions]
-    beside = [one for one in shown_steps(own) if finding and any(each.post == post.id for each in one.read.quotes)]
+    beside = [one for one in shown_steps(own) if _is_read_from(post, one.read)] if finding else []
     return ShownPost(post, web_address(post.url), parts, earlier, marked, beside)
 
 
@@ -83,6 +84,10 @@ def orders_of(steps: Sequence[ReadStep]) -> list[Part]:
 def roll_text(roll: Roll) -> str:
     faces = ", ".join(map(str, roll.faces)) if roll.faces else "?" if roll.total is None else f"Σ {roll.total}"
     return f"{roll.dice}: {faces}"
+
+
+def _is_read_from(post: Post, step: ReadStep) -> bool:
+    return any(quote.post == post.id for quote in step.quotes)
 
 
 def _parts(version: Version, marks: dict[str, Span], read: dict[str, list[Highlight]]) -> list[Part]:

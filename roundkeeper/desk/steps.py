@@ -37,15 +37,15 @@ class ShownStep:
         step = self.read
         if step.result in ("void", "surrendered", "fled"):
             return "dropped"
-        if step.accepted:
-            return "counted"
-        return "pending" if step.extra in ("planned", "awaited") or step.result == "awaits_roll" else "rejected"
+        if step.extra in ("planned", "awaited") or step.result in ("awaits_roll", "needs_ruling"):
+            return "pending"
+        return "counted" if step.accepted else "rejected"
 
     @property
     def result(self) -> str:
         step = self.read
         if step.result:
-            return words(f"result.{step.result}")
+            return "" if step.result == "done" else words(f"result.{step.result}")
         if step.extra in ("planned", "awaited"):
             return words(f"step.{step.extra}")
         return "" if step.accepted else words("desk.not_counted")

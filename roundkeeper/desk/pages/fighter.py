@@ -27,7 +27,7 @@ def show(fight: Fight) -> Shown:
         "row": row,
         "turns": [turn for turn in turns if turn.actor == name],
         "actions": [(action, words(f"action.{action}")) for action in ruleset_of(draft.file).actions],
-        "posts": [shown_post(post, steps=row.steps) for post in row.posts],
+        "posts": {post.id: shown_post(post, steps=row.steps) for post in row.posts},
         "decisions": [one for one in decisions_of(fight, draft) if name in one.actors],
         "absence": absences(fight).get(name),
     }

@@ -221,3 +221,21 @@ def test_on_a_phone_the_gm_changes_a_step_and_stays_at_that_fighter(table, addre
     expect(own.get_by_text("отменено мастером")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert len(accepted(table.status())) == 3
+
+
+def test_an_action_that_a_book_adds_to_tactical_is_offered_its_own_targets(table, gm):
+    book = 'extends = "tactical"\n[[action]]\nname = "heal"\ntitle = "лечение"\nwords = ["лечить"]\ntarget = "friend"\n'
+    (table.folder / "own.toml").write_text(f'{book}do = ["цель.хиты -= 1"]\n', encoding="utf-8")
+    under(table, "own.toml", TACTICAL)
+    table.post("Бьорн", "Лечу Ульфа")
+    page = polled(table, gm)
+    assert (offered(page, row("Бьорн")), lost(table)) == (["Бьорн", "Ульф"], {"Ульф": 1})
+    page.press("Сменить", row("Бьорн"), target="Бьорн")
+    assert lost(table) == {"Бьорн": 1}
+
+
+def test_the_english_desk_words_the_steps_too(table, gm):
+    table.settings["language"] = "en"
+    under(table, "tactical", TACTICAL)
+    table.post("Бьорн", "Отхожу на 1 дистанцию и бью Орка реакцией, а если он упал, то Тролля")
+    assert polled(table, gm).text(".deeds .details") == "back, by 1 as a reaction, or else Тролль"
