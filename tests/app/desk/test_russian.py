@@ -12,6 +12,7 @@ from roundkeeper_templates.phrases import catalogue, key_at
 from roundkeeper_templates.sandbox import Sandbox
 from tests.app.desk.latin import latin_in_text, latin_on
 from tests.app.desk.visitor import Visitor, desk_for
+from tests.app.table import PLAYERS, ROSTER
 
 ROUND = "/fights/demo/"
 # The sections that word a round, a decision or a refusal of one.
@@ -83,3 +84,22 @@ def test_the_phrases_of_a_round_have_no_keys():
         quoted = [node.value for node in tree.find_all(nodes.Const) if re.search("[а-я]", str(node.value))]
         found[key] = latin_in_text(" ".join([*quoted, *(node.data for node in tree.find_all(nodes.TemplateData))]))
     assert {key: words for key, words in found.items() if words} == {}
+
+
+def test_a_broken_roster_is_told_by_its_line_and_column(table, gm):
+    table.poll()
+    table.write_roster(ROSTER.replace("7+", "много"))
+    page = gm.open("/fights/bridge/")
+    assert "Состав, строка 3: Крутизна: нужно целое число" in page.text()
+    assert [latin_on(each.html, PLAYERS.values()) for each in (page, page.follow("Состав"))] == [[], []]
+
+
+def test_changed_rules_are_told_in_russian(table, gm):
+    table.post("Бьорн", "Атакую Клаву", 3)
+    table.poll()
+    table.configure(ruleset="tactical")
+    table.run("poll")
+    assert latin_on(gm.open("/fights/bridge/").html, PLAYERS.values()) == [], gm.open("/fights/bridge/").text("#needs")
+    table.configure(ruleset="freeform")
+    table.run("poll")
+    assert latin_on(gm.open("/fights/bridge/").html, PLAYERS.values()) == [], gm.open("/fights/bridge/").text("#needs")

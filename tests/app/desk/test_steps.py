@@ -78,8 +78,11 @@ def test_the_words_are_marked_on_the_round_the_fighters_page_and_in_a_card(table
     for shown, within in ((page, row("Бьорн")), (page.follow("Бьорн"), ".post")):
         assert [one[:2] for one in marked(shown, within)] == read
         assert "запасная цель — Вася" in shown.text(".step") and "<i>!" in shown.text(within)
-    assert marked(page, ".finding .post") == [("action", "Атакую", None), ("unclear", "жирного", None)]
-    assert (page.text(".finding .step .result"), page.steps(row("Ульф"))) == ("не засчитано", ["атака → выберите цель"])
+    assert marked(page, ".finding.error .post") == [("action", "Атакую", None), ("unclear", "жирного", None)]
+    assert (page.text(".finding.error .step .result"), page.steps(row("Ульф"))) == (
+        "не засчитано",
+        ["атака → выберите цель"],
+    )
 
 
 def test_a_long_story_is_cut_to_the_words_that_were_read(table, gm):
