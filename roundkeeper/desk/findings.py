@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from roundkeeper.desk.context import desk_key, words
-from roundkeeper.desk.plain_words import without_markup
+from roundkeeper.desk.context import desk_key, word_for, words
+from roundkeeper.desk.plain_words import plain_params
 from roundkeeper.desk.posts import ShownPost, shown_post
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
@@ -98,8 +98,7 @@ def _at_the_desk(finding: Finding) -> str | None:
     """Its message, where the usual one names a command or a key."""
     if not (key := desk_key(f"finding.{finding.code}")).startswith("at_"):
         return None
-    changes = {"changes": list(map(without_markup, finding.params.get("changes", ())))}
-    return words(key, **{"actor": finding.actor, "evidence": finding.evidence} | finding.params | changes)
+    return words(key, **{"actor": finding.actor, "evidence": finding.evidence} | plain_params(finding.params, word_for))
 
 
 def _label(fix: Ruling, finding: Finding, voice: Voice) -> str:

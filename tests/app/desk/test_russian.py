@@ -18,6 +18,7 @@ ROUND = "/fights/demo/"
 # The sections that word a round, a decision or a refusal of one.
 OF_A_ROUND = {"kind", "finding", "note", "trace", "ruling", "refused", "changed", "entry", "log", "step", "roster"}
 OF_A_ROUND |= {"field", "field_value", "action", "result", "voice", "tactical", "debt", "ruling_form", "remedy"}
+OWN = ["bridge", *PLAYERS.values()]
 ODD_WORDS = ["Бью жирного", "Жонглирую факелами и ухожу за бочку", "Помогаю себе. А сколько у него хитов?"]
 
 
@@ -91,15 +92,14 @@ def test_a_broken_roster_is_told_by_its_line_and_column(table, gm):
     table.write_roster(ROSTER.replace("7+", "много"))
     page = gm.open("/fights/bridge/")
     assert "Состав, строка 3: Крутизна: нужно целое число" in page.text()
-    assert [latin_on(each.html, PLAYERS.values()) for each in (page, page.follow("Состав"))] == [[], []]
+    assert [latin_on(each.html, OWN) for each in (page, page.follow("Состав"))] == [[], []]
 
 
-def test_changed_rules_are_told_in_russian(table, gm):
+@pytest.mark.parametrize(("ruleset", "title"), [("tactical", "Тактический бой"), ("freeform", "Свободная игра")])
+def test_changed_rules_are_told_by_their_title(table, gm, ruleset, title):
     table.post("Бьорн", "Атакую Клаву", 3)
     table.poll()
-    table.configure(ruleset="tactical")
+    table.configure(ruleset=ruleset)
     table.run("poll")
-    assert latin_on(gm.open("/fights/bridge/").html, PLAYERS.values()) == [], gm.open("/fights/bridge/").text("#needs")
-    table.configure(ruleset="freeform")
-    table.run("poll")
-    assert latin_on(gm.open("/fights/bridge/").html, PLAYERS.values()) == [], gm.open("/fights/bridge/").text("#needs")
+    page = gm.open("/fights/bridge/")
+    assert (title in page.text("#needs"), latin_on(page.html, OWN)) == (True, [])
