@@ -113,7 +113,7 @@ class _Orders:
         if not (steps := [one for one in repeat.steps if one.accepted]):
             return replace(repeat, obstacle="not_counted" if repeat.steps else "no_order")
         repeat = replace(repeat, steps=steps)
-        if any(one.action in self._rules.for_the_gm for one in steps):
+        if any(one.action in self._rules.for_the_gm and (steps[1:] or not one.words) for one in steps):
             return replace(repeat, obstacle="for_the_gm")
         for step in steps:
             for target in _targets(step):
@@ -127,12 +127,12 @@ class _Orders:
         return any(self._scene.fighters[name].out for name in self._rules.likely_targets(step.actor, step.action))
 
     def _declared(self, repeat: Repeat) -> Repeat:
-        """A plain step is ruled as itself. Any other turn needs the words «то же самое», which keep how it was done."""
+        """A plain step is ruled as itself, and one that the GM judges in its words. «То же самое» keeps all else."""
         step, *more = repeat.steps
-        if not (more or step.choices or step.amounts or step.things or step.targets[1:]):
+        if not (more or step.words or step.choices or step.amounts or step.things or step.targets[1:]):
             return replace(repeat, ruling=Declare(actor=repeat.actor, action=step.action, target=step.target))
-        if self._reads_as(self._same, repeat):
-            return replace(repeat, ruling=Declare(actor=repeat.actor, text=self._same))
+        if self._reads_as(text := step.words or self._same, repeat):
+            return replace(repeat, ruling=Declare(actor=repeat.actor, text=text))
         return replace(repeat, obstacle="unreadable")
 
     def _reads_as(self, text: str, repeat: Repeat) -> bool:

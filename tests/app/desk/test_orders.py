@@ -129,6 +129,13 @@ def test_where_turns_go_by_posts_the_attack_is_repeated_and_not_the_answer(table
     assert [(one["actor"], one["action"]) for one in table.status()["declarations"]] == [("Огр", "attack")]
 
 
+def test_in_freeform_the_words_are_repeated(table, gm):
+    after_a_round(table, "freeform", "Имя;НПС\nКлава;\nОгр;да\n", Огр="Сторожу мост")
+    page = gm.open(ROUND)
+    assert page.text(".repeats") == "Огр: «Сторожу мост»"
+    assert "«Сторожу мост»" in page.press("Повторить").text("#needs #outcomes")
+
+
 def test_an_absent_fighter_repeats_the_gms_order_but_not_their_players(table, gm):
     table.post("Ульф", "Атакую Васю", 1)
     table.poll()

@@ -9,7 +9,7 @@ APPROVE = "Прочесть и утвердить итоги"
 
 
 def listed(page):
-    return [" ".join(row.get_text().split()) for row in page.html.select(".queue li")]
+    return [" ".join(row.get_text().split()).partition(" ждём")[0] for row in page.html.select(".queue li")]
 
 
 def at_hand(page):
@@ -69,7 +69,7 @@ def test_what_was_skipped_does_not_come_back_in_the_way(table, gm):
     page = skip_to(gm, gm.open(ROUND), "союзнику").press("Снять замечание", ".at-hand > .finding")
     assert at_hand(page) == "Вопрос мастеру Клава"
     page = page.press("Прочитано", ".at-hand > .finding")
-    assert (at_hand(page), listed(page)) == (APPROVE, ["Неизвестная цель Бьорн", APPROVE])
+    assert (at_hand(page), listed(page)) == (f"{APPROVE} ждём ещё 2", ["Неизвестная цель Бьорн", APPROVE])
     assert at_hand(skip_to(gm, page, "цель")) == "Неизвестная цель Бьорн"
     assert at_hand(gm.open(f"{ROUND}?after=gone")) == "Неизвестная цель Бьорн"
 

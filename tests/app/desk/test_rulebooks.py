@@ -76,7 +76,7 @@ def test_freeforms_outcomes_are_entered_beside_the_players_words(table, gm):
     table.post("Бьорн", "Сплю")
     page = gm.open(ROUND).press("Опросить форум")
     assert all(words in page.text("#outcomes") for words in ("«Ищу тайный ход»", "1d10: 7 поиск", "«Сплю»"))
-    assert page.text(".queue li") == "Нужны исходы Клава, Бьорн Прочесть и утвердить итоги"
+    assert page.text(".queue li:not(.draft)") == "Нужны исходы Клава, Бьорн"
     page = page.press("Отметить всё прочитанным").press("Опросить форум")
     assert table.summaries() == []
 

@@ -15,6 +15,8 @@ TROUBLES = {
     "target": ({"message": "Бью того, что слева"}, SOUTH[-1]),
     "leak": ({"ending": f"Мой удар снёс голову {inflect(SOUTH[0], 'dat')}, и он упал замертво."}, "Снять замечание"),
     "question": ({"message": f"Атакую {inflect(SOUTH[0], 'acc')}. Мастер, а мост выдержит телегу?"}, "Прочитано"),
+    "either": ({"message": f"Бью {inflect(SOUTH[1], 'acc')} или {inflect(SOUTH[2], 'acc')}"}, SOUTH[2]),
+    "no roll": ({"faces": []}, "провал"),
     "rage": ({"faces": [10]}, "отменить"),
     "ally": ({"message": f"Атакую {inflect(NORTH[-1], 'acc')}"}, "Снять замечание"),
     "roster": (None, "Принять правки"),
@@ -50,7 +52,7 @@ def play(table, troubles):
 
 
 @pytest.mark.parametrize(
-    "troubles", [("target", "leak", "question"), ("target", "roster", "rage"), ("target", "target", "ally")], ids=str
+    "troubles", [("target", "leak", "question"), ("target", "roster", "rage"), ("either", "no roll", "ally")], ids=str
 )
 def test_three_things_and_the_approval(table, page, address, troubles):
     play(table, troubles)
