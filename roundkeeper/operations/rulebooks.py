@@ -118,10 +118,9 @@ def examine(text: str, language: str, source: str = "") -> Examined:
 
 def lines_about(text: str, label: str, language: str) -> list[str]:
     """The first few lines of a rulebook's plain words that name something, less the line that brings it in."""
-    lines = (
-        (line.strip(" -–—•") for line in in_plain_words(load(text, "rulebook"), language).splitlines()) if text else ()
-    )
-    naming = [line for line in lines if f"«{label}»" in line or f"“{label}”" in line]
+    lines = in_plain_words(load(text, "rulebook"), language).splitlines() if text else []
+    named = re.compile(rf"(?<!\w){re.escape(label)}(?!\w)")
+    naming = [line.strip() for line in lines if named.search(line) and not line.startswith(label)]
     return list(dict.fromkeys(naming))[:_MOST_LINES]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from roundkeeper.config.load import load_config
+from roundkeeper.operations.rulebooks import lines_about
 from roundkeeper_resolver.records.rounds import RoundFile
 from roundkeeper_resolver.records.rulings import with_options
 from roundkeeper_resolver.rulesets.registry import RULESETS
@@ -57,6 +58,7 @@ def test_in_a_fight_the_effect_is_told_and_can_be_undone(table, gm):
     table.poll()
     page = gm.open(SETTINGS)
     assert "бросок × «Сила удара»" in page.text(".option:-soup-contains('Сила удара')")
+    assert lines_about(BOOK.replace("-= бросок", "-= force") + OWN_OPTIONS, "Сила удара", "en")
     refused = save(page, force="9", ground="wet")
     assert (refused.alert, refused.value("option.ground")) == (
         "Сила удара: 9 — слишком много, нужно не больше 5.",
