@@ -67,5 +67,19 @@ def test_every_phrase_that_the_code_names_is_worded_in_both_languages():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    targets = [(page.parent / path if path else page, anchor) for path, anchor in links]
+    assert [file for file, _ in targets if not file.exists()] == []
+    assert [(file.name, anchor) for file, anchor in targets if anchor and anchor not in anchors(file)] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_quick_start_names_what_the_desk_has():
+    named = re.findall(r"«([^»]+)»", (ROOT / "docs/ru/quick-start.md").read_text(encoding="utf-8"))
+    wordings = "\n".join(catalogue("ru").values())
+    assert len(named) > 20
+    assert [label for label in named if label not in wordings] == []
