@@ -97,7 +97,7 @@ def tags_of(before: Condition, after: Condition, ruleset: AnyRuleset, *, is_awai
     if "withdrew" in fighter:
         yield Tag(f"⚐ {way_out(fighter)}")
     elif not after.stands:
-        yield Tag(f"† {words('desk.falls')}", "error") if before.stands else Tag(f"† {words('field.out').lower()}")
+        yield Tag(words("desk.falls"), "error") if before.stands else Tag(f"† {words('field.out').lower()}")
     if is_awaited:
         yield Tag(words("desk.is_awaited"), "warning")
     if not after.stands:

@@ -48,7 +48,7 @@ def test_one_who_is_out_before_zero_keeps_their_maximum(table, gm):
     begin(table, BOOK.replace("жизнь == 0", "жизнь < 6"))
     strike(table, 6)
     table.poll()
-    assert unit(gm.open(ROUND), "Клава") == "Клава Жизнь 4/10 −6 † выбывает"
+    assert unit(gm.open(ROUND), "Клава") == "Клава Жизнь 4/10 −6 выбывает"
 
 
 def test_statuses_and_help_are_shown(table, gm):
@@ -69,7 +69,7 @@ def test_the_field_tells_who_falls_flees_and_is_awaited(table, gm):
     table.rule("fled", "Вася")
     page = gm.open(ROUND)
     assert [unit(page, name) for name in ("Клава", "Ульф", "Вася")] == [
-        "Клава Броня 1 † выбывает",
+        "Клава Броня 1 выбывает",
         "Ульф Броня 1 ждём",
         "Вася Броня 0 ⚐ бежал",
     ]
