@@ -6,7 +6,7 @@ from random import Random
 from roundkeeper_resolver.odds.book_policy import BookPolicy
 from roundkeeper_resolver.odds.harm import repertoire_of
 from roundkeeper_resolver.odds.rounds import PlayedRound
-from roundkeeper_resolver.odds.tactical_policy import armed_steps, opponents
+from roundkeeper_resolver.odds.tactical_policy import armed_steps
 from roundkeeper_resolver.records.outcomes import Event
 from roundkeeper_resolver.records.rounds import Declaration
 from roundkeeper_resolver.rulesets.rulebook.book import Action
@@ -32,8 +32,9 @@ class ByTactical:
             told.append(Event(code="closing"))
         if unarmed := [each.name for each in standing if not each.weapons]:
             told.append(Event(code="unarmed", params={"names": unarmed}))
-        if any(one.npc == other.npc and one.team != other.team for one in standing for other in standing):
-            told.append(Event(code="peers", params={"only": not any(opponents(scene, each) for each in standing)}))
+        for code, npc in (("player_on_player", False), ("npc_on_npc", True)):
+            if len({each.team for each in standing if each.npc == npc}) > 1:
+                told.append(Event(code=code, params={"die": scene.options.check_die}))
         if isinstance(rules, ExtendedTurns):
             repertoire = repertoire_of(rules.book)
             kinds = {"added": repertoire.harmful, "reserve": (*repertoire.preparing, *repertoire.hostile)}

@@ -2,21 +2,16 @@
 
 from random import Random
 
+from roundkeeper_resolver.records.rulings import Enter
 from roundkeeper_resolver.rulesets.tactical.mechanics.movement import FREE_MOVE
 from roundkeeper_resolver.rulesets.tactical.sheet.fighter import TacticalFighter, Weapon
 from roundkeeper_resolver.rulesets.tactical.turns import TacticalScene
 from roundkeeper_resolver.turns.turn import Declared
 
 
-def opponents(scene: TacticalScene, fighter: TacticalFighter) -> list[TacticalFighter]:
-    """T2: an attack on a player by a player, like one on an NPC by an NPC, is the GM's to decide."""
-    standing = (each for each in scene.fighters.values() if not each.out)
-    return [each for each in standing if each.npc != fighter.npc and each.team != fighter.team]
-
-
 def armed_steps(scene: TacticalScene, fighter: TacticalFighter, chance: Random) -> list[Declared]:
     """Empty for one who has nobody to attack, or nothing to attack with."""
-    enemies = opponents(scene, fighter)
+    enemies = [each for each in scene.fighters.values() if not each.out and each.team != fighter.team]
     if not (enemies and fighter.weapons):
         return []
     working = [weapon for weapon in fighter.weapons if weapon.name != fighter.jammed]
@@ -32,8 +27,15 @@ def armed_steps(scene: TacticalScene, fighter: TacticalFighter, chance: Random) 
     # The target of a blow may have stepped away by the time that it is struck.
     follows = weapon.kind == "melee" and None not in (fighter.position, target.position)
     moves = [Declared("move", (target.name,))] if follows or _shortfall(fighter, target, weapon) > 0 else []
-    attack = Declared("attack", (target.name,), things={"weapon": (weapon.name,)})
+    entered = (_ruling(fighter, target, scene.options.check_die),) if fighter.npc == target.npc else ()
+    attack = Declared("attack", (target.name,), things={"weapon": (weapon.name,)}, entered=entered)
     return [*moves, *[attack] * max(fighter.actions, 1)]
+
+
+def _ruling(fighter: TacticalFighter, target: TacticalFighter, die: int) -> Enter:
+    """T2 leaves this attack to the GM. With no skill, it gets through a player's КБ as often as an NPC's does."""
+    check = die // 2 if target.npc else die - (target.defense or 0)
+    return Enter(actor=fighter.name, check=check)
 
 
 def _distance(fighter: TacticalFighter, other: TacticalFighter) -> int:

@@ -108,10 +108,19 @@ def test_a_hidden_enemy_can_be_beaten():
     assert "hidden" in [line.code for line in found.policy]
 
 
-def test_players_alone_are_left_to_the_gm_under_the_tactical_rules():
-    found = odds("tactical", player(), player())
-    assert found.cut_off == 1
-    assert {"code": "peers", "actor": None, "params": {"only": True}} in found.as_json()["policy"]
+@pytest.mark.parametrize(
+    ("attacker", "target", "code", "chance"),
+    [
+        (player(melee=0), player(defense=3), "player_on_player", 0.3),
+        (player(melee=4), player(defense=3), "player_on_player", 0.7),
+        (npc(), npc(difficulty=15), "npc_on_npc", 0.5),
+    ],
+)
+def test_an_attack_that_the_tactical_rules_leave_to_the_gm_is_a_check(attacker, target, code, chance):
+    found = odds("tactical", attacker, target | {"hp": 1, "weapons": ""}, fights=300)
+    assert (found.wins["А"], found.asked) == (1, 0)
+    assert found.lengths[1] == pytest.approx(chance, abs=0.08)
+    assert code in [line.code for line in found.policy]
 
 
 def test_a_gun_that_a_trigger_would_stop_is_reloaded():

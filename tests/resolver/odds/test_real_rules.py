@@ -26,6 +26,7 @@ FIGHTS = {
     "pool": fight("pool", *({"hp": 4, "pool": 4 + n, "defense": 1, "initiative": n % 3} for n in range(4))),
     "d20": fight("d20", *(D20 | {"initiative": n % 3} for n in range(4))),
     "tactical": fight("tactical", *ARMY),
+    "peers": fight("tactical", player(position=0), player(position=1, weapons="лук 2d6"), npc(), npc(soak=1)),
     "popcorn": fight("tactical", *ARMY, options={"initiative": "popcorn"}),
     "extended": fight(GUNS, *ARMY),
     "amounts": fight(AMOUNTS, *[{"hp": 4, "ammo": 3}] * 4),
@@ -53,6 +54,7 @@ def declared(file, turns):
             if rules.templates == "tactical" or number > len(turn.parts[1].steps):
                 how = {"action": step.action, "target": step.target, "step": number}
                 rulings.append({"kind": "declare", "actor": turn.actor} | how)
+            rulings += [ruling.as_json() | {"step": number} for ruling in step.entered]
     return {"posts": posts, "rulings": rulings}
 
 
