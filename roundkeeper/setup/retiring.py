@@ -17,8 +17,8 @@ def set_paused(fight: Fight, *, paused: bool) -> None:
 def archive(fight: Fight) -> None:
     with fight.locked():
         _require_no_send_in_doubt(fight)
-        # Nobody expects it to go out on the day that the fight is brought back.
-        if any(not approval.manual for approval in fight.approvals.pending()):
+        # Nobody expects it to go out on the day that the fight is brought back. A set reminder is judged anew then.
+        if any(not (approval.manual or approval.due) for approval in fight.approvals.pending()):
             raise ProblemError("settings.still_to_send")
         change_config(fight.config.file, of_fight(fight.name, archived=True))
 

@@ -79,7 +79,9 @@ class PostLog:
         return int(self._db.execute("SELECT max(serial) FROM posts WHERE fight = ?", [self._fight]).fetchone()[0] or 0)
 
     def last_version(self) -> int:
-        return int(self._db.execute("SELECT max(rowid) FROM versions").fetchone()[0] or 0)
+        """Of this fight's, for the same reason."""
+        query = "SELECT max(versions.rowid) FROM versions JOIN posts ON post = serial WHERE fight = ?"
+        return int(self._db.execute(query, [self._fight]).fetchone()[0] or 0)
 
     def written_since(self, last_version: int) -> set[str]:
         """The ids of the posts that have appeared or been edited."""

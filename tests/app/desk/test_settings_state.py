@@ -8,6 +8,7 @@ from roundkeeper.setup.changing import change_config, of_fight
 from roundkeeper.worker.sweep import sweep
 from tests.app.desk.visitor import DRAFT, ROUND, SETTINGS
 from tests.app.phones import listening
+from tests.app.test_publishing import is_reply
 from tests.standins import faults
 
 
@@ -91,6 +92,32 @@ def test_removing_leaves_no_row_and_touches_no_other_fight(table, gm, monkeypatc
     assert after | {"sessions": None} == before | {"sessions": None}
     assert (list(load_config(table.file).fights), (table.folder / "bridge.csv").exists()) == (["ford"], True)
     assert gm.open(SETTINGS).status == 404
+
+
+def test_a_page_of_another_fight_still_learns_of_new_posts_after_a_removal(table, gm):
+    other = table.board.add_room()
+    table.settings["fights"]["ford"] = table.fight | {"rooms": [other]}
+    table.configure()
+    table.everyone_passes()
+    table.poll()
+    news = gm.open("/fights/ford/").html.body["data-news"]
+    remove(gm)
+    table.post("Клава", "Атакую Бьорна", 9, room=other)
+    table.ok("poll")
+    assert "Атакую Бьорна" in gm.client.get(news).json["posts"]
+
+
+def test_a_reminder_that_could_not_go_does_not_stop_archiving(table, gm, fault):
+    table.configure(reminders="24h")
+    table.clock.advance(hours=25)
+    fault.set(faults.status(403), is_reply)
+    assert table.run("poll").status
+    fault.set(faults.behave)
+    gm.open(SETTINGS).press("Убрать в архив")
+    assert (table.poll()["archived"], table.summaries()) == (True, [])
+    table.clock.advance(hours=48)
+    gm.open("/").press("Вернуть из архива")
+    assert (table.poll()["announcements"], table.summaries()) == ([], [])
 
 
 def test_an_old_tab_removes_nothing(table, gm):
