@@ -76,7 +76,8 @@ def write_bytes(path: Path, data: bytes, mode: int = 0o666) -> None:
     scratch = path.with_name(path.name + ".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch(mode)
+        scratch.unlink(missing_ok=True)
+        scratch.touch(0o600 if path.exists() else mode)  # it may hold a token that the old one kept private
         scratch.write_bytes(data)
         if path.exists():
             scratch.chmod(path.stat().st_mode)

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from roundkeeper.config.files import read_text, write_text
+from roundkeeper.config.files import read_text, write_bytes, write_text
 from roundkeeper.config.rules import is_file
 from roundkeeper.config.settings import Config
 from roundkeeper.fights.fight import Fight
@@ -71,7 +71,7 @@ def rewritten(fight: Fight, new: Sources) -> Iterator[None]:
             if data is None:
                 file.unlink()
             else:
-                file.write_bytes(data)
+                write_bytes(file, data)
         raise
 
 

@@ -48,6 +48,10 @@ def without_session(url: str) -> str:
     return _SESSION_ID.sub("", url).replace("&#", "#").replace("?#", "#").rstrip("?&")
 
 
+def without_credentials(url: str) -> str:
+    return re.sub(r"(?i)^(https?://)[^/?#]*@", r"\1", without_session(url))
+
+
 def shown(url: str) -> str:
     """For a message: a query or a user name in a URL can hold a secret."""
     return origin(url) + urlsplit(without_session(url)).path if origin(url) else ""

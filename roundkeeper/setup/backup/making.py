@@ -28,7 +28,7 @@ from roundkeeper.setup.changing import config_locked
 from roundkeeper.setup.rules import rulebooks_in
 from roundkeeper.store.database import open_database
 from roundkeeper.store.snapshots import take_snapshot
-from roundkeeper_scraper.addresses import origin, without_session
+from roundkeeper_scraper.addresses import origin, without_credentials
 
 _FOLDERS = {"roster": "rosters", "ruleset": "rules", "templates": "templates"}
 
@@ -46,7 +46,7 @@ def make_backup(file: Path, target: IO[bytes]) -> None:
 def write_backup(config: Config, target: IO[bytes]) -> None:
     """The caller holds the config's lock. The config is written anew, since a comment may hold a secret."""
     respelt: dict[str, str] = {}
-    tables = _without_sessions(tomllib.loads(read_text(config.file)), respelt)
+    tables = _with_clean_links(tomllib.loads(read_text(config.file)), respelt)
     tables.pop("database", None)
     tables["notify"] = [entry for entry in config.notify if entry.startswith("env:")]
     files = _Files(config)
@@ -72,14 +72,14 @@ def write_backup(config: Config, target: IO[bytes]) -> None:
             archive.writestr(name, data)
 
 
-def _without_sessions(value: Any, respelt: dict[str, str]) -> Any:
-    """A link that was copied from the browser may carry its session's id. Each such one is noted in `respelt`."""
+def _with_clean_links(value: Any, respelt: dict[str, str]) -> Any:
+    """A link that was copied from the browser may carry a session's id or a password. Each is noted in `respelt`."""
     if isinstance(value, dict):
-        return {key: _without_sessions(inner, respelt) for key, inner in value.items()}
+        return {key: _with_clean_links(inner, respelt) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_without_sessions(inner, respelt) for inner in value]
-    if isinstance(value, str) and origin(value) and without_session(value) != value:
-        return respelt.setdefault(value.strip(), without_session(value.strip()))
+        return [_with_clean_links(inner, respelt) for inner in value]
+    if isinstance(value, str) and origin(value) and without_credentials(value) != value:
+        return respelt.setdefault(value.strip(), without_credentials(value.strip()))
     return value
 
 

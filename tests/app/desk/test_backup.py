@@ -69,7 +69,8 @@ def new_file(tmp_path_factory):
 
 
 def test_a_backup_has_the_game_and_no_credential(table, gm):
-    table.configure(rooms=[f"{table.url}/game/abcde/rooms/{table.room}?sid=0123456789abcdef0123"])
+    site = table.url.replace("//", "//gm:hunter2@")
+    table.configure(rooms=[f"{site}/game/abcde/rooms/{table.room}?sid=0123456789abcdef0123"])
     table.post("Бьорн", "Атакую Клаву", 9)
     table.poll()
     table.board.end_sessions()
