@@ -12,8 +12,10 @@ LONGEST_DURATION = timedelta(days=3650)
 _UNITS = {"w": 604800, "н": 604800, "d": 86400, "д": 86400, "h": 3600, "ч": 3600, "m": 60, "м": 60, "s": 1, "с": 1}
 _PART = re.compile(
     r"([0-9]{1,5}(?:[.,][0-9]{1,3})?)"
-    r"(weeks?|days?|hours?|minutes?|min|seconds?|sec|недел[яиь]|день|дн(?:я|ей)|час(?:а|ов)?|минут[аы]?|мин|сек|[wdhmsндчмс])"
+    r"(weeks?|days?|hours?|minutes?|min|seconds?|sec|недел[яиью]|день|дн(?:я|ей)|час(?:а|ов)?|минут[аы]?|мин|сек|[wdhmsндчмс])"
 )
+_WITH_NO_NUMBER = {"полчаса": "30m", "час": "1h", "день": "1d", "неделя": "1w", "неделю": "1w"}
+_WITH_NO_NUMBER |= {"anhour": "1h", "aday": "1d", "aweek": "1w"}
 _MOMENT_FORMATS = ("%d.%m.%Y %H:%M", "%d.%m.%Y %H:%M:%S", "%d.%m.%Y")
 _SCHEDULE_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0"}
 
@@ -21,7 +23,7 @@ _SCHEDULE_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "
 def parse_duration(text: str) -> timedelta | None:
     """Reads `48h`, `1d 12h` or `2 дня`."""
     packed = "".join(text.lower().split()).replace("сутки", "день").replace("суток", "дня")
-    packed = f"1{packed}" if packed in ("час", "день", "неделя") else packed
+    packed = _WITH_NO_NUMBER.get(packed, packed)
     if not packed or _PART.sub("", packed):
         return None
     seconds = sum(float(number.replace(",", ".")) * _UNITS[unit[0]] for number, unit in _PART.findall(packed))

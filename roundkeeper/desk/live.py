@@ -1,12 +1,12 @@
 """Tells an open page whether its fight has changed, and which posts are new. `static/live.js` does the rest."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 
 from flask import Blueprint, abort, render_template, request, url_for
 
 from roundkeeper.desk.context import config
 from roundkeeper.desk.posts import shown_post
+from roundkeeper.digests import digest
 from roundkeeper.fights.fight import Fight, open_fight, open_fights
 from roundkeeper.fights.seen import seen_now
 from roundkeeper.fights.standing import standing
@@ -28,7 +28,7 @@ def fight_marks(fight: Fight, seen: Seen | None) -> dict[str, str]:
 
 
 def list_marks(fights: Iterable[Fight]) -> dict[str, str]:
-    return {"news": url_for("live.list_news"), "stamp": _digest([overview(fight) for fight in fights]), "follows": ""}
+    return {"news": url_for("live.list_news"), "stamp": digest(*map(overview, fights)), "follows": ""}
 
 
 @pages.get("/news")
@@ -57,12 +57,7 @@ def _stamps(fight: Fight) -> dict[str, str]:
     unseen = [one.serial for one in fight.posts.since_round(now["round"] - 1) if one.unseen] if seen else []
     now.pop("effect", None)
     return {
-        # The last version is of any fight's post.
-        "stamp": _digest([now, seen and seen._replace(version=0), unseen, fight.settings]),
+        "stamp": digest(now, seen, unseen, fight.settings),
         "round": str(now["round"]),
-        "draft": _digest([now["round"], now["draft_id"], now["state"] == "approved"]),
+        "draft": digest(now["round"], now["draft_id"], now["state"] == "approved"),
     }
-
-
-def _digest(shown: object) -> str:
-    return sha256(repr(shown).encode(errors="replace")).hexdigest()[:16]

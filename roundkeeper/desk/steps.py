@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from itertools import groupby
 
 from roundkeeper.desk.context import language, word_for, words
 from roundkeeper.desk.marks import labels_of
+from roundkeeper.digests import digest
 from roundkeeper.operations.aiming import Aiming
 from roundkeeper.operations.steps import can_drop, key_of
 from roundkeeper.store.drafts import Draft
@@ -92,7 +92,7 @@ def shown_steps(steps: Sequence[ReadStep]) -> list[ShownStep]:
 
 def anchor_of(name: str, turn: str | None = None) -> str:
     """The id of a fighter's row, or of one of their turns'."""
-    return "row-" + sha256(repr((name, turn)).encode()).hexdigest()[:10]
+    return "row-" + digest(name, turn)
 
 
 def _details(step: ReadStep) -> Iterator[str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from typing import Any, Literal
 
+from roundkeeper.digests import digest
 from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import recorded
@@ -47,7 +47,7 @@ def repeats_in(draft: Draft) -> list[Repeat]:
 def digest_of(repeats: Sequence[Repeat]) -> str:
     """By which a page tells what it offered."""
     offered = [(one.actor, one.is_for_next_round, _outline(one.steps)) for one in repeats if one.ruling]
-    return sha256(repr(offered).encode()).hexdigest()[:16]
+    return digest(offered)
 
 
 def repeat_orders(fight: Fight, shown: str) -> list[Repeat]:
@@ -116,7 +116,7 @@ class _Orders:
         if any(one.action in self._rules.for_the_gm and (steps[1:] or not one.words) for one in steps):
             return replace(repeat, obstacle="for_the_gm")
         for step in steps:
-            for target in _targets(step):
+            for target in step.all_targets:
                 if target not in fighters:
                     return replace(repeat, obstacle="target_left", target=target)
                 if fighters[target]["out"] and not self._is_for_the_fallen(step):
@@ -141,9 +141,5 @@ class _Orders:
         return read == _outline(repeat.steps)
 
 
-def _targets(step: Declaration) -> list[str]:
-    return step.targets or list(filter(None, [step.target]))
-
-
 def _outline(steps: Sequence[Declaration]) -> list[tuple[str, list[str]]]:
-    return [(one.action, _targets(one)) for one in steps]
+    return [(one.action, one.all_targets) for one in steps]

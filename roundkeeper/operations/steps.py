@@ -1,7 +1,6 @@
 """Gives one step of a turn another target, or drops it. Each is a ruling like any other."""
 
-from hashlib import sha256
-
+from roundkeeper.digests import digest
 from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import recorded
@@ -19,8 +18,7 @@ _OF_ANY_TARGET = ("cannot_afford", "wrong_amount")
 
 def key_of(step: ReadStep) -> str:
     """Names a step for as long as it says the same, so that a stale page cannot rule on another in its place."""
-    said = step.actor, step.turn, step.number, step.action, step.targets, step.fault, step.result == "void"
-    return sha256(repr(said).encode()).hexdigest()[:12]
+    return digest(step.actor, step.turn, step.number, step.action, step.targets, step.fault, step.result == "void")
 
 
 def can_drop(step: ReadStep) -> bool:

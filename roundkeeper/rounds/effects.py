@@ -91,7 +91,7 @@ def _declarations(before: Draft, after: Draft, names: dict[str, str]) -> Iterato
 def _deeds(draft: Draft, names: dict[str, str]) -> dict[str, list[Fields]]:
     deeds: dict[str, list[Fields]] = {}
     for one in draft.outcome.declarations:
-        targets = [names.get(name, name) for name in one.targets or ([one.target] if one.target else [])]
+        targets = [names.get(name, name) for name in one.all_targets]
         deed = {"action": one.action, "targets": targets, "accepted": one.accepted, "result": one.result}
         deeds.setdefault(names.get(one.actor, one.actor), []).append(deed)
     return deeds

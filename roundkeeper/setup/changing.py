@@ -8,7 +8,6 @@ None takes a key out. `stamp` is what `stamp_of` gave for the same keys, in the 
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +18,7 @@ from tomlkit import TOMLDocument
 from roundkeeper.config.files import read_text, write_text
 from roundkeeper.config.load import parse_config
 from roundkeeper.config.settings import Config
+from roundkeeper.digests import digest
 from roundkeeper.store.locks import exclusive
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 
@@ -84,10 +84,6 @@ def touched(digests: Mapping[T, tuple[str, str]], seen: str | None) -> list[T]:
                 raise ProblemError("settings.changed_since")
             fields.append(field)
     return fields
-
-
-def digest(*values: object) -> str:
-    return sha256(repr(values).encode()).hexdigest()[:10]
 
 
 def _digest(config: Config, key: Key) -> str:

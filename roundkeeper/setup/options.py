@@ -11,13 +11,14 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from roundkeeper.config.rules import AnyRuleset, Rules, load_rules
 from roundkeeper.config.table import folded
+from roundkeeper.digests import digest
 from roundkeeper.fights.beginning import is_untouched
 from roundkeeper.fights.drafting import current_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
 from roundkeeper.operations.decisions import rule
 from roundkeeper.rounds.rule_changes import fields_in
-from roundkeeper.setup.changing import digest, touched
+from roundkeeper.setup.changing import touched
 from roundkeeper.setup.fight_settings import change_fight
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_resolver.records.rulings import SetOptions, with_options

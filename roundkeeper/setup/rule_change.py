@@ -3,11 +3,11 @@
 import re
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 from itertools import count
 
 from roundkeeper.config.roster import Fields
 from roundkeeper.config.rules import Rules, is_file
+from roundkeeper.digests import digest
 from roundkeeper.fights.beginning import is_untouched
 from roundkeeper.fights.drafting import compose, current_draft, is_drafted, redraft
 from roundkeeper.fights.fight import Fight, rules_in
@@ -51,7 +51,7 @@ class Review:
     def stamp(self) -> str:
         """Changes with anything that the GM is shown."""
         unfit = self.proposed.unfit if self.proposed else []
-        return sha256(repr((self.was, self.fitted.sources, self.effect, self.summary, unfit)).encode()).hexdigest()
+        return digest(self.was, self.fitted.sources, self.effect, self.summary, unfit)
 
     @property
     def _new_book(self) -> Fields:

@@ -32,8 +32,6 @@ _CLOCK = (
     r"(?P<at>(?:в|at) )?(?P<hour>\d\d?)(?:(?P<mark>[:.-])(?P<minute>\d\d)(?::(?P<second>\d\d))?)?"
     r"(?: ?(?:ч|час|часа|часов))?(?: ?(?P<half>утра|дня|вечера|ночи|am|pm))?"
 )
-_ONE = {"полчаса": "30 минут", "час": "1 час", "сутки": "1 день", "день": "1 день", "неделю": "1 неделя"}
-_ONE |= {"an hour": "1 hour", "a day": "1 day", "a week": "1 week"}
 
 
 def read_start(text: str, zone: ZoneInfo) -> datetime | str:
@@ -69,7 +67,7 @@ def read_time(text: str, zone: ZoneInfo) -> datetime | None:
 
 def _ago(text: str, now: datetime) -> datetime | None:
     found = re.fullmatch(r"(.+) (?:назад|ago)", " ".join(text.casefold().split()))
-    span = parse_duration(_ONE.get(found[1], found[1])) if found else None
+    span = parse_duration(found[1]) if found else None
     return None if span is None else (now.astimezone(UTC) - span).astimezone(now.tzinfo)
 
 

@@ -127,7 +127,17 @@ def test_a_written_table_holds_no_formula_and_reads_back(table):
 
 
 @pytest.mark.parametrize(
-    ("text", "hours"), [("48h", 48), ("1d 12h", 36), ("2 дня", 48), ("90m", 1.5), ("48", None), ("2 months", None)]
+    ("text", "hours"),
+    {
+        "48h": 48,
+        "1d 12h": 36,
+        "2 дня": 48,
+        "90m": 1.5,
+        "полчаса": 0.5,
+        "неделю": 168,
+        "48": None,
+        "2 months": None,
+    }.items(),
 )
 def test_durations(text, hours):
     assert parse_duration(text) == (hours and timedelta(hours=hours))

@@ -113,13 +113,6 @@ class Roster:
         runs = longest_runs(words, 0, self._index, exact=False)[1] if words else []
         return self._in_order({name for run in runs if len(run.senses) == len(words) for name in run.names})
 
-    def renumbered(self, name: str, number: int) -> str | None:
-        """The fighter whose name differs from this one only in its number: «Рейдер 2» for «Рейдер 1»."""
-        parts = self._index.labels[name][0]
-        wanted = {part for part in parts if not part.isdecimal()} | {str(number)}
-        bearers = self._index.bearers.get(str(number), ()) if len(wanted) == len(parts) else ()
-        return next((other for other in self._in_order(bearers) if self._index.labels[other][0] == wanted), None)
-
     def resembling(self, text: str) -> tuple[str, ...]:
         """Suggestions for words that name nobody, the closest first. Never a match."""
         query = _plain(text[:100])

@@ -77,6 +77,10 @@ class Declaration(Record):
     words: str = ""
     rolls: list[str] = []
 
+    @property
+    def all_targets(self) -> list[str]:
+        return self.targets or ([self.target] if self.target else [])
+
 
 class Remark(Record):
     """Something outside the round's own posts that the GM must see. It becomes a warning that can be dismissed."""

@@ -25,7 +25,7 @@ class Attacker:
     def cast(self) -> Cast:
         rules, attacks = self.texts.rules, self._secret_attacks
         first = (self._own_attacks or attacks)[:1] if rules.has_extra else attacks
-        targets = [target for attack in first for target in _named(attack) or [self._told_target]]
+        targets = [target for attack in first for target in attack.all_targets or [self._told_target]]
         roster = rules.roster_seen_by(self.name)
         seen = (target if target in roster.fighters else "" for target in targets)
         return Cast(self.scene.fighters[self.name], roster, list(dict.fromkeys(seen)), self._bonus())
@@ -90,7 +90,7 @@ class Attacker:
         rules, action = self.texts.rules, declaration.action
         if rules.is_hostile(action) or not rules.may_be_hostile(action):
             return rules.is_hostile(action)
-        named = _named(declaration)
+        named = declaration.all_targets
         if named:
             return any(map(self._is_enemy, named))
         mentions = rules.roster_seen_by(self.name).mentions(declaration.words, exact=True)
@@ -123,7 +123,3 @@ def _overlaps(step: Declared, breach: Breach) -> bool:
 
 def _is_open(post: Post) -> bool:
     return bool(post.rolls) and all(roll.public for roll in post.rolls)
-
-
-def _named(declaration: Declaration) -> list[str]:
-    return declaration.targets or list(filter(None, [declaration.target]))

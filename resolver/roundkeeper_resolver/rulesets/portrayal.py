@@ -33,10 +33,6 @@ class Arrow:
     result: str | None = None  # the phrase `result.<result>`
 
 
-def targets_of(declaration: Declaration) -> list[str]:
-    return list(dict.fromkeys(declaration.targets or filter(None, [declaration.target])))
-
-
 def unplayed(declaration: Declaration) -> Kind | None:
     if declaration.result in _PENDING:
         return "pending"
@@ -44,5 +40,5 @@ def unplayed(declaration: Declaration) -> Kind | None:
 
 
 def arrows_of(declaration: Declaration, kind: Kind) -> Iterator[Arrow]:
-    for target in targets_of(declaration):
+    for target in dict.fromkeys(declaration.all_targets):
         yield Arrow(declaration.actor, target, declaration.action, kind, declaration.result)

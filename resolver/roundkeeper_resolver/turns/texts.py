@@ -134,7 +134,7 @@ class Texts:
         for each in self._scene.file.last_round:
             is_wanted = self.rules.several_steps or each.actor not in steps
             if each.accepted and is_wanted and each.actor in self._scene.fighters:
-                named = tuple(each.targets or filter(None, [each.target]))
+                named = tuple(each.all_targets)
                 step = Step(
                     each.action if each.action not in self.rules.for_the_gm else OTHER,
                     named if all(name in self._roster(each.actor).fighters for name in named) else (),

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from hashlib import sha256
 from typing import Any, Literal
 
 from sqlite_utils import Database
@@ -14,6 +13,7 @@ from sqlite_utils import Database
 from roundkeeper.config.credentials import password_of
 from roundkeeper.config.files import read_bytes
 from roundkeeper.config.settings import Config, ForumSettings
+from roundkeeper.digests import digest
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing
 from roundkeeper.setup.backup.reading import Backup
@@ -82,7 +82,7 @@ def compare(backup: Backup, own: Config, db: Database) -> Comparison:
         sign_ins=list(_sign_ins(backup, own, db)),
         notify="kept" if own.notify else "again" if is_left_out else "none",
         replaces=own.file.exists() or bool(overwritten),
-        stamp=sha256(repr((fights, overwritten)).encode()).hexdigest()[:16],
+        stamp=digest(fights, overwritten),
     )
 
 

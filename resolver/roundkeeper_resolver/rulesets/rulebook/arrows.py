@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from roundkeeper_resolver.records.outcomes import Outcome
 from roundkeeper_resolver.records.rounds import Declaration, Order
-from roundkeeper_resolver.rulesets.portrayal import Arrow, Kind, arrows_of, targets_of, unplayed
+from roundkeeper_resolver.rulesets.portrayal import Arrow, Kind, arrows_of, unplayed
 from roundkeeper_resolver.rulesets.rulebook.book import Book, Result, Step
 from roundkeeper_resolver.rulesets.rulebook.names import names_of
 
@@ -73,7 +73,7 @@ def _harm(book: Book, declaration: Declaration, outcome: Outcome, what: str, fig
     if not (is_out and any("out" in changed for changed in harmful)):
         return "miss"
     others = (one for one in outcome.declarations if one is not declaration and not unplayed(one))
-    return "aimed" if any(fighter in targets_of(one) for one in others) else "hit"
+    return "aimed" if any(fighter in one.all_targets for one in others) else "hit"
 
 
 @lru_cache(maxsize=256)
