@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from flask import g, request
 
@@ -45,7 +46,8 @@ class Queue:
 
 def shown_queue(fight: Fight, needs: Sequence[Need], cards: Mapping[str, Card]) -> Queue:
     refused = given("about") or given("form") if "problem" in g else ""
-    opened = need_at_hand(needs, after=request.args.get("after", ""), refused=refused)
+    kept = refused or unquote(request.headers.get("X-At-Hand", ""))
+    opened = need_at_hand(needs, after=request.args.get("after", ""), kept=kept)
     at, count = needs.index(opened) if opened else 0, sum(need.kind != "draft" for need in needs)
     first_near = max(min(at - 1, count - ROWS_ON_A_PHONE), 0)
     return Queue(

@@ -67,10 +67,10 @@ def queue_of(
     return sorted(needs, key=lambda need: get_args(Kind).index(need.kind))
 
 
-def need_at_hand(queue: Sequence[Need], *, after: str = "", refused: str = "") -> Need | None:
-    """The one whose form was `refused`, or else the next `after` the last that the GM skipped, or else the worst."""
+def need_at_hand(queue: Sequence[Need], *, after: str = "", kept: str = "") -> Need | None:
+    """The `kept` one, which the GM is busy with, or else the next `after` the last that the GM skipped, or else the worst."""
     keys = [need.key for need in queue]
-    place = keys.index(refused) if refused in keys else keys.index(after) + 1 if after in keys[:-1] else 0
+    place = keys.index(kept) if kept in keys else keys.index(after) + 1 if after in keys[:-1] else 0
     return queue[place] if queue else None
 
 

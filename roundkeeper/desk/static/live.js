@@ -5,13 +5,15 @@ import { fits, putBack, typedIn } from "./typed.js";
 const ASK_EVERY_MS = 3000;
 const AFTER_A_TOUCH_MS = 1000;
 const SHOWN_FOR_MS = 8000;
+const READS_FOR_MS = 60000;
+const UNTOUCHABLE_MS = 700;
 const FAILURES_TOLD = 3;
 
 const notice = document.getElementById("news");
 const marks = document.body.dataset;
 const follows = "follows" in marks;
 const stored = `typed ${location.pathname}`;
-let failures = 0, touched = -Infinity, lastTold, hiding, isAsking;
+let failures = 0, touched = -Infinity, attended = performance.now(), lastTold, hiding, isAsking;
 
 const isBusy = () => document.querySelector("form[aria-busy]") || performance.now() - touched < AFTER_A_TOUCH_MS;
 
@@ -24,8 +26,16 @@ function tell(posts, reason) {
   if (!reason) hiding = setTimeout(() => (notice.hidden = true), SHOWN_FOR_MS);
 }
 
+const atHand = () => document.querySelector("[data-need]");
+
+// A worse need joins the list, but does not take the place of one that the GM is reading or has typed into.
+function keptNeed() {
+  const isAttended = performance.now() - attended < READS_FOR_MS;
+  return atHand() && (isAttended || typedIn(atHand()).length) ? atHand().dataset.need : "";
+}
+
 async function fetched(address) {
-  const response = await fetch(address, { headers: { "X-Refresh": "1" } });
+  const response = await fetch(address, { headers: { "X-Refresh": "1", "X-At-Hand": encodeURIComponent(keptNeed()) } });
   if (!response.ok) throw new Error(response.statusText);
   return response;
 }
@@ -52,6 +62,7 @@ async function follow() {
 }
 
 function show(fresh, typed) {
+  const need = atHand()?.dataset.need;
   if (fresh.body.dataset.round !== marks.round) document.querySelectorAll("[data-keep]").forEach((told) => told.remove());
   for (const part of ["header.top", "main"]) patch(document.querySelector(part), fresh.querySelector(part));
   // A field that now belongs to another form must not bring its text along.
@@ -61,9 +72,16 @@ function show(fresh, typed) {
     // It was typed before the news, so the desk must check it against them.
     else if (forms.get(form).asOf) form.querySelector("[name=as_of]").value = forms.get(form).asOf;
   }
+  if (need && atHand() && atHand().dataset.need !== need) ignoreTaps(atHand());
   Object.assign(marks, fresh.body.dataset);
   document.title = fresh.title;
   document.dispatchEvent(new Event("desk:shown"));
+}
+
+// A finger on its way to the old card must not press the new one's button.
+function ignoreTaps(card) {
+  card.inert = true;
+  setTimeout(() => (card.inert = false), UNTOUCHABLE_MS);
 }
 
 async function ask() {
@@ -100,5 +118,6 @@ if (follows && !document.querySelector("[data-to-approve]")) {
 }
 
 addEventListener("pointerdown", () => (touched = performance.now()));
+for (const sign of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(sign, () => (attended = performance.now()));
 document.addEventListener("visibilitychange", ask);
 setInterval(ask, ASK_EVERY_MS);

@@ -145,3 +145,32 @@ def test_back_after_a_refusal_shows_the_page(table, page, address):
     click(page, "История")
     page.go_back()
     expect(page.locator("[name=when]")).to_have_value("когда-нибудь")
+
+
+@pytest.mark.parametrize(("idle", "opened"), [("00:01", "Атакую Ульфа"), ("05:00", "Бью жирного")])
+def test_a_worse_need_does_not_replace_the_card_that_is_being_read(table, page, address, idle, opened):
+    table.post("Бьорн", "Атакую Ульфа", 2)
+    table.poll()
+    page.clock.install()
+    visit(page, address, ROUND)
+    page.clock.fast_forward(idle)
+    table.post("Клава", "Бью жирного", 9)
+    table.poll()
+    expect(page.locator(".queue li").first).to_contain_text("Клава", timeout=15_000)
+    expect(page.locator(".at-hand > .finding")).to_contain_text(opened)
+
+
+def test_a_card_that_was_typed_into_stays_open_however_long_it_waits(table, page, address):
+    table.post("Вася", "Бью жирного", 2)
+    table.poll()
+    page.clock.install()
+    visit(page, address, ROUND)
+    page.get_by_text("Запомнить как прозвище").click()
+    field = page.locator(".at-hand > .finding [name=word]")
+    field.fill("толстяк")
+    page.clock.fast_forward("05:00")
+    table.post("Бьорн", "Бью рыжего", 9)
+    table.poll()
+    expect(page.locator(".queue li").first).to_contain_text("Бьорн", timeout=15_000)
+    expect(field).to_have_value("толстяк")
+    expect(field).to_be_focused()
