@@ -102,10 +102,11 @@ def _at_the_desk(finding: Finding) -> str | None:
 
 
 def _label(fix: Ruling, finding: Finding, voice: Voice) -> str:
-    """The card has named the fighter already."""
+    """The card has named the fighter already, and an option needs no heading."""
     if finding.code == "missed_limit":
         return words(f"choice.missed_limit_{fix.kind}")
-    return sentence(voice.ruling(fix).removeprefix(f"{finding.actor}: ").removeprefix(f"{finding.actor}, "))
+    label = voice.ruling(fix).removeprefix(voice.words("ruling.options", fields={}).strip())
+    return sentence(label.strip().removeprefix(f"{finding.actor}: ").removeprefix(f"{finding.actor}, "))
 
 
 def _fixes(finding: Finding, turn: str | None, *, has_turn: bool, can_dismiss: bool) -> list[Ruling]:

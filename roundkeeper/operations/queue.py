@@ -68,7 +68,7 @@ def queue_of(
 
 
 def need_at_hand(queue: Sequence[Need], *, after: str = "", kept: str = "") -> Need | None:
-    """The `kept` one, which the GM is busy with, or else the next `after` the last that the GM skipped, or else the worst."""
+    """The `kept` one that the GM is busy with, or else the next `after` the last one skipped, or else the worst."""
     keys = [need.key for need in queue]
     place = keys.index(kept) if kept in keys else keys.index(after) + 1 if after in keys[:-1] else 0
     return queue[place] if queue else None

@@ -103,7 +103,7 @@ def test_a_dead_address_fails_one_poll_and_the_others_are_told(table, phones):
     table.poll()
     table.poll()
     assert phones[0].take() == ready
-    assert phones[1].take() == ["Адрес № 1 из списка notify снова работает."]
+    assert phones[1].take() == ["Адрес № 1 для уведомлений снова работает."]
 
 
 def test_an_address_that_is_no_url_stops_no_other(table, phones):

@@ -5,17 +5,18 @@ from typing import Any
 from flask import request
 
 from roundkeeper.config.files import parse_json
-from roundkeeper.desk.context import speak_of
+from roundkeeper.desk.context import speak_of, words
 from roundkeeper.desk.fighters import settable_fields
-from roundkeeper.desk.forms import Shown, done, given, require_same_round
+from roundkeeper.desk.forms import Shown, done, given, latest_draft, require_same_round
 from roundkeeper.desk.steps import Controls
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import decisions, undoing
 from roundkeeper.operations.aiming import Aiming
+from roundkeeper.operations.listing import decisions_of
 from roundkeeper.operations.typed import parse_ruling
 from roundkeeper.setup.rule_sources import put_back
 from roundkeeper.store.drafts import Draft
-from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
 Given = dict[str, Any]
@@ -89,7 +90,13 @@ def typed_outcomes() -> dict[str, dict[str, str]]:
 
 def undo(fight: Fight) -> None:
     require_same_round(fight)
-    done("desk.undone", decision=undoing.undo(fight, request.form["ruling"], put_back).message[:300])
+    try:
+        done("desk.undone", decision=undoing.undo(fight, request.form["ruling"], put_back).message[:300])
+    except ProblemError as problem:
+        if later := problem.params.get("later"):  # ids, which the page shows only for rulings
+            told = {one.id: one.message[:300] for one in decisions_of(fight, latest_draft(fight))}
+            problem.params["later"] = [words("desk.quoted", text=told.get(one, one)) for one in later]
+        raise
 
 
 def _decide(fight: Fight, entered: list[Given]) -> None:

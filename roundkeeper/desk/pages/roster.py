@@ -8,7 +8,7 @@ from roundkeeper.config.load import load_config
 from roundkeeper.config.roster import columns_of
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.table import field_by_header, folded
-from roundkeeper.desk.context import language, speak_of, told
+from roundkeeper.desk.context import language, speak_of, told, word_for
 from roundkeeper.desk.forms import LINES_TOLD, Page, Shown, done, given, latest_draft, not_done, page_url
 from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.fight import Fight
@@ -25,6 +25,7 @@ from roundkeeper.setup.roster import (
 )
 from roundkeeper.worker.sweep import sweep
 from roundkeeper_resolver.records.problems import BadInputError
+from roundkeeper_resolver.rulesets.registry import RULESETS
 
 SPARE_LINES = 3
 _NARROW = 5  # characters
@@ -46,6 +47,7 @@ def show(fight: Fight) -> Shown:
     return {
         "lines": lines + [Line({})] * (SPARE_LINES if lines else 2 * SPARE_LINES),
         "headers": {field: header_of(ruleset, language(), field) for field in fields},
+        "meanings": {field: meaning for field in fields if (meaning := _meaning(ruleset, field))},
         "other_headers": columns_of(ruleset),
         "required": [field for field in fields if field in model and model[field].is_required()],
         "ruleset": ruleset,
@@ -90,6 +92,13 @@ def _take_first_posts(fight: Fight) -> bool:
     except BadInputError as problem:
         not_done("setup.not_imported", reason=told(problem))
         return False
+
+
+def _meaning(ruleset: AnyRuleset, field: str) -> str | None:
+    """A rulebook's own field may share its name with a shipped one, and mean something else."""
+    owners = (name for name in ("skirmish", "tactical") if RULESETS[name].columns.keys() <= ruleset.columns.keys())
+    listed = ", ".join(_listed_values(ruleset, field))
+    return word_for(f"column.{field}") or word_for(f"column_{next(owners, '')}.{field}") or (listed and f"{listed}.")
 
 
 def _listed_values(ruleset: AnyRuleset, field: str) -> list[str]:

@@ -55,6 +55,7 @@ def setup() -> ResponseReturnValue:
         files={name: filename for name, (filename, _) in unsaved.files.items()},
         has_secret=unsaved.answers is not None and unsaved.answers.account.has_secret,
         rulesets=[*shipped_titles(language()).items(), *((name, name) for name in rulebooks_in(config().file.parent))],
+        shipped=shipped_titles(language()),
         engines=[(name, words(f"engine.{name.replace('.', '_')}")) for name in ENGINES if name != "custom"],
         is_first=not config().file.exists(),
     ), status()

@@ -56,6 +56,12 @@ addEventListener("beforeunload", (event) => {
   }
 });
 
+function nameFiles() {
+  for (const input of all(".file input")) input.parentElement.querySelector(".chosen").textContent = input.files[0]?.name ?? "";
+}
+on("change", ".file input", nameFiles);
+addEventListener("pageshow", nameFiles);
+
 for (const zone of all(".drop")) {
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -68,6 +74,7 @@ for (const zone of all(".drop")) {
     if (!event.dataTransfer.files.length || event.target.name === "rulebook") return;
     event.preventDefault();
     zone.querySelector("input").files = event.dataTransfer.files;
+    nameFiles();
   });
 }
 
