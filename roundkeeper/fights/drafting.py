@@ -22,6 +22,7 @@ from roundkeeper.rounds.lines.edits import stale_wordings
 from roundkeeper.rounds.resolving import resolve
 from roundkeeper.rounds.results import result_json
 from roundkeeper.rounds.summaries import maybe_closed
+from roundkeeper.store.decisions import Entry
 from roundkeeper.store.drafts import Draft
 from roundkeeper.store.fights import Round
 from roundkeeper.store.posts import StoredPost
@@ -60,7 +61,7 @@ def _drafted(fight: Fight) -> Draft:
     current = fight.ledger.open_round()
     previous = fight.approvals.published_draft(current.number - 1)
     file = round_file(fight, current, previous, keep_agreed_rows=True)
-    if previous and previous.outcome.finished and all(isinstance(one, Dismiss) for one in in_force(file.rulings)):
+    if previous and previous.outcome.finished and not _is_revived(fight, file):
         return _with_later_remarks(fight, previous, file)
     draft = compose(fight, current, file)
     remarks = file.remarks
@@ -72,6 +73,16 @@ def _drafted(fight: Fight) -> Draft:
     if current.edition == 1 and has_other_rules(fight):
         remarks = [*remarks, rules_remark(fight, current, draft, partial(compose, fight, current))]
     return draft if remarks == file.remarks else compose(fight, current, file.model_copy(update={"remarks": remarks}))
+
+
+def _is_revived(fight: Fight, file: RoundFile) -> bool:
+    """By a ruling on the round after the last. One made before a correction ended the fight does not count."""
+    ending, entries = (
+        fight.approvals.published_summary(file.round - 1),
+        Entry.of_round(fight.db, fight.name, file.round),
+    )
+    earlier = {one for entry in entries if ending and entry.published < ending.id for one in entry.rulings}
+    return any(not isinstance(one, Dismiss) and one.id not in earlier for one in in_force(file.rulings))
 
 
 def _with_kept_id(fight: Fight, draft: Draft) -> Draft:

@@ -126,3 +126,17 @@ def test_a_failed_save_stands_under_a_rulebook_too(table, first, second):
     table.post("Клава", "Бью Бьорна", rolls=[die(19), die(4, sides=6), die(20, second)])
     status = table.poll()
     assert (fighter(status, "Клава")["hp"], fighter(status, "Бьорн")["hp"]) == (21, 26)
+
+
+def test_a_correction_ends_the_fight_whatever_was_ruled_on_the_next_round(table):
+    table.post("Бьорн", "Атакую Клаву", 9)
+    table.everyone_passes("Бьорн")
+    table.poll()
+    table.approve()
+    table.rule("declare", "Ульф", "Пропускаю ход")
+    table.ok("reopen", "bridge")
+    table.rule("change", "Вася", "out=да", "--at-end")
+    table.approve()
+    assert "Бой окончен" in table.summaries()[-1]
+    assert (table.poll()["state"], table.status()["round"]) == ("published", 1)
+    assert table.rule("change", "Вася", "out=нет")["round"] == 2
