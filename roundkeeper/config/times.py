@@ -12,17 +12,27 @@ LONGEST_DURATION = timedelta(days=3650)
 _UNITS = {"w": 604800, "н": 604800, "d": 86400, "д": 86400, "h": 3600, "ч": 3600, "m": 60, "м": 60, "s": 1, "с": 1}
 _PART = re.compile(
     r"([0-9]{1,5}(?:[.,][0-9]{1,3})?)"
-    r"(weeks?|days?|hours?|minutes?|min|seconds?|sec|недел[яиью]|день|дн(?:я|ей)|час(?:а|ов)?|минут[аы]?|мин|сек|[wdhmsндчмс])"
+    r"(weeks?|days?|hours?|minutes?|min|seconds?|sec|недел[яиью]|день|дн(?:я|ей)?|нед|час(?:а|ов)?|минут[аыу]?|мин|сек|[wdhmsндчмс])"
 )
 _WITH_NO_NUMBER = {"полчаса": "30m", "час": "1h", "день": "1d", "неделя": "1w", "неделю": "1w"}
 _WITH_NO_NUMBER |= {"anhour": "1h", "aday": "1d", "aweek": "1w"}
+_IN_WORDS = (
+    *("один|одна|одну|одни|one", "два|две|двое|пар[ау]|two", "три|трое|three", "четыре|четверо|four"),
+    *("пять|пятеро|five", "шесть|six", "семь|seven", "восемь|eight", "девять|nine", "десять|ten"),
+    *("одиннадцать|eleven", "двенадцать|twelve"),
+)
+_NUMBERS = {"полтор[аы]": "1.5"} | {words: str(number) for number, words in enumerate(_IN_WORDS, 1)}
 _MOMENT_FORMATS = ("%d.%m.%Y %H:%M", "%d.%m.%Y %H:%M:%S", "%d.%m.%Y")
 _SCHEDULE_WORDS = {"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0"}
 
 
 def parse_duration(text: str) -> timedelta | None:
-    """Reads `48h`, `1d 12h` or `2 дня`."""
-    packed = "".join(text.lower().split()).replace("сутки", "день").replace("суток", "дня")
+    """Reads `48h`, `1d 12h` or «двое суток»."""
+    text = " ".join(re.sub(r"(?<=[^\W\d])\.", " ", text.lower()).split())
+    for words, number in _NUMBERS.items():
+        # Only between words: «два три часа» is not 23.
+        text = re.sub(rf"(^|\D )(?:{words})(?= \D)", rf"\g<1>{number}", text)
+    packed = "".join(text.split()).replace("сутки", "день").replace("суток", "дня")
     packed = _WITH_NO_NUMBER.get(packed, packed)
     if not packed or _PART.sub("", packed):
         return None

@@ -1,9 +1,11 @@
 """Moves the open round's deadline."""
 
+import re
 from datetime import UTC, datetime
 
 from roundkeeper import clock
-from roundkeeper.config.times import LONGEST_DURATION, parse_duration, parse_last_moment
+from roundkeeper.config.times import LONGEST_DURATION, parse_duration
+from roundkeeper.config.worded_times import read_deadline
 from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.log import recorded
@@ -26,10 +28,10 @@ def set_deadline(fight: Fight, when: str) -> Draft:
 
 def _meant(fight: Fight, when: str, present: datetime | None) -> datetime:
     now = clock.now()
-    if (duration := parse_duration(when.removeprefix("+"))) is not None:
+    if (duration := parse_duration(re.sub(r"(?i)^(?:\+|через |in )", "", when))) is not None:
         # Time that is added to a deadline long past would be gone already.
         deadline = (max(now, present.astimezone(UTC)) if present and when.startswith("+") else now) + duration
-    elif moment := parse_last_moment(when, fight.config.zone):
+    elif moment := read_deadline(when, fight.config.zone):
         deadline = moment
     else:
         raise BadInputError("round.deadline", value=when[:60])

@@ -62,3 +62,25 @@ def test_a_call_that_could_not_go_is_dropped_only_if_its_deadline_has_moved(tabl
     if is_moved:
         table.rule("deadline", "+1d")
     assert (table.poll()["announcements"], len(table.summaries())) == ([], sent)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("завтра в 21:00", "12-02T21:00"),
+        ("До пятницы", "12-04T23:59"),
+        ("до понедельника 9 вечера", "12-07T21:00"),
+        ("10:00", "12-02T10:00"),
+        ("5 января", "01-05T23:59"),
+        ("через два дня", "12-03T12:00"),
+    ],
+)
+def test_a_deadline_in_words_is_the_next_such_time(table, typed, meant):
+    table.poll()
+    assert table.rule("deadline", typed)["deadline"][5:16] == meant
+
+
+@pytest.mark.parametrize("typed", ["вчера в 21:00", "27 ноября"])
+def test_words_for_a_past_time_are_refused(table, typed):
+    table.poll()
+    assert "уже прошло" in table.run("rule", "bridge", "deadline", typed).err
