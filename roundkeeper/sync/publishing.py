@@ -33,7 +33,8 @@ def find_published(fight: Fight, news: Sequence[News], *, all_read: bool) -> Non
         posts = fight.posts.touched_in(approval.round)
         copies = [_sought(fight, approval, copy, posts, news, all_read) for copy in _wanted_copies(fight, approval)]
         last_parts = [copy for copy in copies if copy.part == len(approval.parts) - 1]
-        if _is_stranded(fight, approval) or any(copy.post is None for copy in last_parts):
+        is_roomless = approval.private and not copies
+        if is_roomless or _is_stranded(fight, approval) or any(copy.post is None for copy in last_parts):
             continue
         if approval.kind == "summary":
             finish_round(

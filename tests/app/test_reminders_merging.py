@@ -1,5 +1,7 @@
 """Reminders on an ordinary forum, with a private thread, which merges an author's posts with no separator."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -47,6 +49,22 @@ def test_none_goes_to_a_shared_room_or_without_the_gms_leave(table, forum, is_sh
     remind(table)
     assert own_posts(forum, forum.private) == ""
     assert "нужно поправить" in own_posts(forum, forum.room)
+
+
+def test_a_note_that_waits_for_a_room_which_is_then_removed_is_not_called_published(table, forum):
+    empty_private_room(table, forum)
+    forum.declare("Бьорн", "Бью жирного")
+    table.configure(private_notes=True, reminders="24h")
+    table.clock.advance(hours=25)
+    forum.engine.flood = True
+    assert table.run("poll").status == 1
+    forum.engine.flood = False
+    table.configure(private_rooms=None)
+    table.clock.advance(minutes=10)
+    assert table.poll()["announcements"] == []
+    with closing(sqlite3.connect(table.folder / "roundkeeper.db")) as db:
+        assert db.execute("SELECT state FROM approvals WHERE private").fetchall() == [("dropped",)]
+    assert "жирного" not in own_posts(forum, forum.private) + own_posts(forum, forum.room)
 
 
 def test_a_players_words_in_a_note_are_not_taken_for_a_summary(table, forum):
