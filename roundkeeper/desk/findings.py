@@ -14,7 +14,7 @@ from roundkeeper.operations.refusals import can_dismiss
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.outcomes import Finding
 from roundkeeper_resolver.records.posts import Post
-from roundkeeper_resolver.records.rulings import Dismiss, Enter, Link, Ruling, Void
+from roundkeeper_resolver.records.rulings import Dismiss, Enter, Link, Ruling, Void, with_options
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 from roundkeeper_templates.phrases import sentence
 from roundkeeper_templates.render import Voice
@@ -54,6 +54,7 @@ class Card:
     aim: Aim | None
     enter: Enter | None
     link: Link | None
+    setting: str | None  # the section of the settings that may be the real cause
 
 
 def cards(fight: Fight, draft: Draft, aiming: Aiming) -> dict[str, Card]:
@@ -91,7 +92,21 @@ def _card(finding: Finding, draft: Draft, posts: Mapping[str, Post], voice: Voic
         aim=aiming.aim_for(finding, turn) if has_turn else None,
         enter=next((fix for fix in fixes if isinstance(fix, Enter)), None),
         link=next((fix for fix in fixes if isinstance(fix, Link)), None) or _link(finding),
+        setting=_setting(finding, draft),
     )
+
+
+def _setting(finding: Finding, draft: Draft) -> str | None:
+    """Where nobody at all writes to the GM, or rolls, the forum may have no way to."""
+    posts = draft.file.posts
+    if finding.code == "missing_declaration" and not any(post.master_message for post in posts):
+        usual = ruleset_of(draft.file).options.model_fields["declared_in"].default
+        return (
+            None
+            if with_options(draft.file.options, draft.file.rulings).get("declared_in", usual) == "story"
+            else "options"
+        )
+    return "publishing" if finding.code == "missing_roll" and not any(post.rolls for post in posts) else None
 
 
 def _at_the_desk(finding: Finding) -> str | None:

@@ -25,6 +25,7 @@ class Answers:
     engine: str = ""
     name: str = ""
     title: str = ""
+    spare_title: str = ""  # stands in for a missing one, and does not name the fight
     account: Account = field(default_factory=Account)
     password_env: str = ""
     cookie_env: str = ""

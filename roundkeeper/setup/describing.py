@@ -37,7 +37,7 @@ def described(
     table = {
         "forum": forum,
         "ruleset": _free_file(config, Path(answers.ruleset).stem, ".toml") if answers.rulebook else answers.ruleset,
-        "title": answers.title or None,
+        "title": answers.title or answers.spare_title or None,
         "game": found.game,
         "rooms": [room.address or _NO_ROOM for room in rooms],
         "start": start,

@@ -17,6 +17,7 @@ from roundkeeper.operations.typed import parse_ruling
 from roundkeeper.setup.rule_sources import put_back
 from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
+from roundkeeper_resolver.records.rulings import Dismiss
 from roundkeeper_resolver.rulesets.registry import ruleset_of
 
 Given = dict[str, Any]
@@ -103,4 +104,5 @@ def _decide(fight: Fight, entered: list[Given]) -> None:
     require_same_round(fight)
     parsed = [parse_ruling(fight, decision) for decision in entered]
     decisions.rule(fight, parsed)
-    done("desk.ruled", ruling=fight.voice.ruling(parsed[0])[:300], count=len(parsed))
+    told = "desk.dismissed" if isinstance(parsed[0], Dismiss) else "desk.ruled"
+    done(told, ruling=fight.voice.ruling(parsed[0])[:300], count=len(parsed))

@@ -15,10 +15,13 @@ from roundkeeper.setup.account import Account
 from roundkeeper.setup.answers import Answers
 from roundkeeper.setup.new_fight import Added, Plan, add_fight, plan_fight, save_fight
 from roundkeeper.setup.rooms import links_in
+from roundkeeper.setup.rule_sources import text_of
+from roundkeeper.setup.rule_texts import title_in
 from roundkeeper.setup.rules import rulebooks_in, shipped_titles
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 from roundkeeper_scraper.addresses import origin
 from roundkeeper_scraper.registry import ENGINES
+from roundkeeper_templates.phrases import phrase
 
 _TEXT_ANSWERS = ("ruleset", "engine", "title", "start", "deadline", "publish", "notify")
 _WRONG_SECRET = ("forum.wrong_password", "forum.cookie_expired", "forum.cookie_not_remembered", "forum.bad_cookie")
@@ -54,7 +57,7 @@ def setup() -> ResponseReturnValue:
         before=unsaved.typed,
         files={name: filename for name, (filename, _) in unsaved.files.items()},
         has_secret=unsaved.answers is not None and unsaved.answers.account.has_secret,
-        rulesets=[*shipped_titles(language()).items(), *((name, name) for name in rulebooks_in(config().file.parent))],
+        rulesets=[*shipped_titles(language()).items(), *_own_rulebooks()],
         shipped=shipped_titles(language()),
         engines=[(name, words(f"engine.{name.replace('.', '_')}")) for name in ENGINES if name != "custom"],
         is_first=not config().file.exists(),
@@ -91,14 +94,26 @@ def setup_posts(key: str) -> ResponseReturnValue:
     ), status()
 
 
+def _own_rulebooks() -> list[tuple[str, str]]:
+    """Each file with its title, and with its name too if another has that title."""
+    titles = {name: title_in(text_of(config(), name) or "") for name in rulebooks_in(config().file.parent)}
+    taken = [*shipped_titles(language()).values(), *titles.values()]
+    return [
+        (name, words("rule_start.file", title=title, name=name) if title and taken.count(title) > 1 else title or name)
+        for name, title in titles.items()
+    ]
+
+
 def _filled_in(before: Unsaved) -> Unsaved:
     files = {name: file for name, file in before.files.items() if name not in request.form.getlist("drop")}
     if given("text") and given("text") != before.typed.get("text"):
         files.pop("page", None)
     files |= {name: (request.files[name].filename or name, data) for name in request.files if (data := uploaded(name))}
     link, (book, rulebook) = " ".join(request.form.getlist("link")).strip(), files.get("rulebook", ("", b""))
+    chosen = given("language") if given("language") in ("ru", "en") else language()
     answers = Answers(
-        language=given("language") if given("language") in ("ru", "en") else language(),
+        language=chosen,
+        spare_title=phrase(chosen, "setup_form.spare_title", number=len(config().fights) + 1),
         rulebook=rulebook,
         link=link,
         page=files["page"][1] if "page" in files else given("text").encode(errors="replace"),

@@ -47,7 +47,7 @@ def test_a_decision_in_the_way_is_named_by_its_words(table, gm):
     table.rule("deadline", "100h")
     table.rule("deadline", "90h")
     page = gm.open(ROUND)
-    assert ("заменено более поздним" in page.text("#rulings"), "e1" in page.text("#rulings")) == (True, False)
+    assert ("уже не действует" in page.text("#rulings"), "e1" in page.text("#rulings")) == (True, False)
     assert page.press("Отменить", "#rulings").alert.endswith("Сначала отмените: «Изменён срок».")
 
 
@@ -72,3 +72,26 @@ def test_a_file_is_chosen_in_the_desks_language(table, page, address):
         page.locator(".file").click()
     chooser.value.set_files({"name": "копия.zip", "mimeType": "application/zip", "buffer": b"PK"})
     expect(page.locator(".file .chosen")).to_have_text("копия.zip")
+
+
+def test_a_fight_with_no_title_gets_a_russian_one(site):
+    form = Visitor(desk_for(site.file)).open("/")
+    assert form.press("Дальше", link=site.link).press("Добавить бой").text("h1") == "Бой № 1"
+
+
+def test_an_own_rulebook_is_offered_by_its_title(table, gm):
+    for name, title in [("cats", "Коты"), ("copy", "Стычка")]:
+        (table.folder / f"{name}.toml").write_text(f'title = "{title}"', encoding="utf-8")
+    assert gm.open("/setup").text('[name=ruleset] [value$=".toml"]') == "Коты Стычка (copy.toml)"
+
+
+@pytest.mark.parametrize(
+    ("post", "hint"), [({"text": "Атакую Клаву"}, "прямо в постах?"), ({"message": "Атакую Клаву"}, "нет кубиков?")]
+)
+def test_a_setting_is_suggested_only_while_nobody_uses_the_forum_that_way(table, gm, post, hint):
+    table.post("Бьорн", **post)
+    table.poll()
+    assert hint in gm.open(ROUND).text("#needs")
+    table.post("Вася", "Атакую Ульфа", 2)
+    table.poll()
+    assert hint not in gm.open(ROUND).text("#needs")

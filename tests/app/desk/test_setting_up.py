@@ -139,7 +139,7 @@ def test_a_room_in_use_is_taken_only_on_the_gms_word(site, form):
     assert latin_on(refused.html.select_one("[role=alert]")) == []
     assert "--share-room" in site.run("init", site.link).err
     add(refused, share_room="on")
-    assert site.init("--share-room")["shares_with"] == ["Мост", "fight"]
+    assert site.init("--share-room")["shares_with"] == ["Мост", "Бой № 2"]
 
 
 def test_init_tells_the_posts_that_it_skips(site):
