@@ -3,7 +3,7 @@
 from typing import Any
 
 __all__ = ["__version__", "resolve_round"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def resolve_round(round_file: dict[str, Any]) -> dict[str, Any]:
