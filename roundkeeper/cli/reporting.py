@@ -83,10 +83,10 @@ def show_overview(console: Console, overview: dict[str, Any]) -> None:
 def show_round(console: Console, fight: "Fight", *, as_json: bool, undone: str | None = None) -> None:
     from roundkeeper.operations.reports import round_in_full
 
-    if (draft := fight.drafts.draft()) is None:
-        from roundkeeper.fights.drafting import current_draft
+    if not fight.drafts.key() or (draft := fight.drafts.draft()) is None:
+        from roundkeeper.fights.drafting import latest_draft  # slow to load
 
-        draft = current_draft(fight)
+        draft = latest_draft(fight)
     full = round_in_full(fight, draft)
     if as_json:
         console.emit(full)

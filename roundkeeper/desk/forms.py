@@ -12,14 +12,12 @@ from werkzeug.exceptions import HTTPException
 from roundkeeper.desk import live
 from roundkeeper.desk.context import config, desk, words
 from roundkeeper.failures import as_problem
-from roundkeeper.fights.drafting import current_draft
 from roundkeeper.fights.fight import Fight, open_fight
 from roundkeeper.fights.seen import require_same_edition, seen_now
 from roundkeeper.fights.standing import standing
 from roundkeeper.setup.roster import roster_fault
 from roundkeeper.setup.rules import rules_fault
 from roundkeeper.store.decisions import Seen
-from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.problems import BadInputError, ProblemError
 
 LINES_TOLD = 8
@@ -102,11 +100,6 @@ def not_done(key: str, /, **params: Any) -> None:
 
 def page_url(fight: Fight, page: str, **query: Any) -> str:
     return url_for(f"fight.{page}", name=fight.name, **query)
-
-
-def latest_draft(fight: Fight) -> Draft:
-    """The kept one if there is one, so that a page does not wait for a poll to end."""
-    return fight.drafts.draft() or current_draft(fight)
 
 
 def require_same_round(fight: Fight) -> None:

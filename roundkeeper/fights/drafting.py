@@ -1,6 +1,7 @@
 """Resolves the open round and words it. A draft never reads the clock."""
 
 import json
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 
@@ -36,6 +37,15 @@ from roundkeeper_resolver.rulesets.registry import ruleset_of
 def current_draft(fight: Fight) -> Draft:
     with fight.locked():
         return redraft(fight)
+
+
+def latest_draft(fight: Fight) -> Draft:
+    """The one to show. It waits for no poll, but catches up with one that was killed before it could redraft."""
+    if fight.drafts.key() == "":
+        # Whatever stops a redraft is the poll's to report.
+        with suppress(Exception), fight.locked(seconds=0):
+            return redraft(fight)
+    return fight.drafts.draft() or current_draft(fight)
 
 
 def redraft(fight: Fight) -> Draft:

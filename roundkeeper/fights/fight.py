@@ -89,9 +89,9 @@ class Fight:
     def health(self) -> Health:
         return Health.of(self.db, self.name)
 
-    def locked(self) -> AbstractContextManager[None]:
+    def locked(self, seconds: float | None = None) -> AbstractContextManager[None]:
         """Whatever changes a fight holds this, in any process."""
-        return fight_lock(self.config.path(self.config.database), self.name)
+        return fight_lock(self.config.path(self.config.database), self.name, seconds)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self.db)

@@ -33,8 +33,8 @@ def exclusive(database: Path, name: str, seconds: float | None = None) -> Iterat
         lock.release()
 
 
-def fight_lock(database: Path, fight: str) -> AbstractContextManager[None]:
-    return exclusive(database, f"fight {fight}")
+def fight_lock(database: Path, fight: str, seconds: float | None = None) -> AbstractContextManager[None]:
+    return exclusive(database, f"fight {fight}", seconds)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 
 from roundkeeper.demo.forum.board import Throw
+from roundkeeper.store.locks import fight_lock
 from tests.app.table import accepted, codes, fighter, finding
 from tests.standins import faults
 
@@ -19,6 +20,18 @@ def test_a_round_collects_until_nobody_is_awaited(table):
     assert fighter(status, "Клава")["out"]
     table.everyone_passes("Бьорн")
     assert table.poll()["state"] == "ready"
+
+
+def test_status_catches_up_with_a_poll_that_died_before_its_draft_unless_one_is_running(table, monkeypatch):
+    table.poll()
+    table.post("Бьорн", "Атакую Клаву", 9)
+    with monkeypatch.context() as dying:
+        dying.setattr("roundkeeper.fights.drafting.compose", lambda *_: 1 / 0)
+        assert table.run("poll").status == 1
+        assert accepted(table.status()) == []
+    with fight_lock(table.folder / "roundkeeper.db", "bridge"):
+        assert accepted(table.status()) == []
+    assert accepted(table.status()) == [("Бьорн", "attack", "Клава")]
 
 
 def test_the_deadline_makes_a_round_ready_and_a_later_post_still_counts(table):

@@ -7,8 +7,9 @@ from flask import request
 from roundkeeper.config.files import parse_json
 from roundkeeper.desk.context import speak_of, words
 from roundkeeper.desk.fighters import settable_fields
-from roundkeeper.desk.forms import Shown, done, given, latest_draft, require_same_round
+from roundkeeper.desk.forms import Shown, done, given, require_same_round
 from roundkeeper.desk.steps import Controls
+from roundkeeper.fights.drafting import latest_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations import decisions, undoing
 from roundkeeper.operations.aiming import Aiming

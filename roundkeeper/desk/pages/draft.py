@@ -5,12 +5,12 @@ from dataclasses import replace
 from flask import abort, g, request
 
 from roundkeeper.desk.context import config
-from roundkeeper.desk.forms import Page, Shown, done, fight_pages, given, latest_draft, page_url, require_same_round
+from roundkeeper.desk.forms import Page, Shown, done, fight_pages, given, page_url, require_same_round
 from roundkeeper.desk.markup import as_html
 from roundkeeper.desk.pages.round import close
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.desk.site import dialect_of, is_pasted, is_polled, room_links
-from roundkeeper.fights.drafting import current_draft
+from roundkeeper.fights.drafting import current_draft, latest_draft
 from roundkeeper.fights.ends import possible_ends
 from roundkeeper.fights.fight import Fight, open_fight
 from roundkeeper.fights.standing import standing, unread_words

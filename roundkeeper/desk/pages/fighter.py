@@ -6,11 +6,12 @@ from flask import abort, flash, g, redirect, request, session
 
 from roundkeeper.desk.context import told, words
 from roundkeeper.desk.fighters import fighter_rows, turns_of
-from roundkeeper.desk.forms import Page, Shown, latest_draft, page_url
+from roundkeeper.desk.forms import Page, Shown, page_url
 from roundkeeper.desk.pages.deciding import fix, for_rulings, rule, undo
 from roundkeeper.desk.pages.stepping import ON_A_STEP
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.fights.absences import absences
+from roundkeeper.fights.drafting import latest_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.listing import decisions_of
 from roundkeeper_resolver.rulesets.registry import ruleset_of

@@ -2,11 +2,12 @@
 
 from flask import request
 
-from roundkeeper.desk.forms import Page, Shown, done, latest_draft, page_url
+from roundkeeper.desk.forms import Page, Shown, done, page_url
 from roundkeeper.desk.reminders import reminders_of
 from roundkeeper.desk.site import dialect_of, is_pasted, room_links
 from roundkeeper.fights.absences import absences
 from roundkeeper.fights.announcements import Announcement
+from roundkeeper.fights.drafting import latest_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.announcing import notice_text, publish_notice
 from roundkeeper_resolver.records.problems import ProblemError

@@ -9,8 +9,9 @@ from roundkeeper.config.roster import columns_of
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.table import field_by_header, folded
 from roundkeeper.desk.context import language, speak_of, told, word_for
-from roundkeeper.desk.forms import LINES_TOLD, Page, Shown, done, given, latest_draft, not_done, page_url
+from roundkeeper.desk.forms import LINES_TOLD, Page, Shown, done, given, not_done, page_url
 from roundkeeper.desk.site import is_polled
+from roundkeeper.fights.drafting import latest_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.importing import import_first
 from roundkeeper.setup.cells import Line

@@ -4,7 +4,7 @@ from flask import g, request
 
 from roundkeeper.desk.fighters import Row, by_side, fighter_rows, turns_of
 from roundkeeper.desk.findings import cards
-from roundkeeper.desk.forms import Page, Shown, done, given, latest_draft, not_done, page_url, require_same_round
+from roundkeeper.desk.forms import Page, Shown, done, given, not_done, page_url, require_same_round
 from roundkeeper.desk.pages.deciding import enter, fix, for_rulings, order, rule, typed_orders, typed_outcomes, undo
 from roundkeeper.desk.pages.stepping import ON_A_STEP
 from roundkeeper.desk.pictures.field import field_of
@@ -13,6 +13,7 @@ from roundkeeper.desk.queue import shown_queue
 from roundkeeper.desk.reminders import reminders_of
 from roundkeeper.desk.site import is_polled
 from roundkeeper.fights.absences import absences
+from roundkeeper.fights.drafting import latest_draft
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.seen import require_no_unseen_approval
 from roundkeeper.operations import approval, closings, corrections, deadlines, decisions, roster
