@@ -1,20 +1,12 @@
 """The rounds that each player let go by, counted from the published summaries."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from roundkeeper.fights.fight import Fight
-from roundkeeper.rounds.absences import Absence, absences_in, still_away, unposted_in
+from roundkeeper.rounds.absences import Absence, absences_in
 from roundkeeper.store.approvals import Approval, Attendance
-from roundkeeper.store.drafts import Draft
 from roundkeeper_resolver.records.fighters import id_of
-from roundkeeper_resolver.records.rounds import Remark, RoundFile
-from roundkeeper_resolver.records.rulings import Change, Ruling, Withdraw
-
-
-def add_summary(fight: Fight, draft: Draft, *, manual: bool) -> Approval:
-    """Freezes the draft, with who had not posted in its round."""
-    return fight.approvals.add_summary(draft, manual=manual).save(fight.db, unposted=unposted_in(draft))
 
 
 def missed_rounds(fight: Fight) -> dict[str, int]:
@@ -27,31 +19,14 @@ def rejected_rounds(fight: Fight) -> dict[str, int]:
 
 def absences(fight: Fight) -> dict[str, Absence]:
     """By the name that each has now. The longest run comes first."""
-    found = absences_in(_attendance(fight))
+    found = absences_in(attendance(fight))
     draft = fight.drafts.draft() if found else None
     names = {id_of(one): one["name"] for one in draft.outcome.fighters} if draft else {}
     by_name = {names[fighter]: absence for fighter, absence in found.items() if fighter in names}
     return dict(sorted(by_name.items(), key=lambda pair: (-len(pair[1].run), -pair[1].in_all)))
 
 
-def limit_remarks(fight: Fight, file: RoundFile, previous: Draft | None) -> Iterator[Remark]:
-    """One for each run of missed rounds that has reached the limit, in one round only, and while it is not broken."""
-    if not (limit := fight.settings.missed_limit) or previous is None or previous.outcome.finished:
-        return
-    runs = {fighter: one.run for fighter, one in absences_in(_attendance(fight)).items() if len(one.run) >= limit}
-    for fighter, name in still_away(file).items() if runs else ():
-        if fighter in runs and (key := f"{fighter} {runs[fighter][0]}") not in _told(fight, runs[fighter][0]):
-            fixes: list[Ruling] = [Change(actor=name, fields={"absent": True}), Withdraw(actor=name, how="fled")]
-            yield Remark(code="missed_limit", actor=name, key=key, params={"count": len(runs[fighter])}, fixes=fixes)
-
-
-def _told(fight: Fight, since: int) -> set[str]:
-    summaries = (one for one in fight.approvals.all_published_summaries() if one.round > since)
-    remarks = (remark for one in summaries for remark in fight.approvals.part_of_draft(one, "file.remarks"))
-    return {remark["key"] for remark in remarks if remark["code"] == "missed_limit"}
-
-
-def _attendance(fight: Fight) -> dict[int, dict[str, Attendance]]:
+def attendance(fight: Fight) -> dict[int, dict[str, Attendance]]:
     """By round and lasting id."""
     return {one.round: _unposted(fight, one) for one in fight.approvals.published_summaries()}
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from roundkeeper import clock
-from roundkeeper.fights.absences import add_summary
 from roundkeeper.fights.drafting import compose, lookalikes, open_round_file, redraft
 from roundkeeper.fights.ends import end_named, landing_at, latest_time, require_all_counted_before
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.inputs import options_after
 from roundkeeper.fights.questions import own_posts, unapproved_copies
+from roundkeeper.fights.silent_players import add_summary
 from roundkeeper.fights.timeline import sort_posts
 from roundkeeper.fights.wording import parts_of
 from roundkeeper.rounds import likeness, markers

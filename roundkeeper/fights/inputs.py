@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from roundkeeper.config.roster import load_roster
-from roundkeeper.fights.absences import limit_remarks
 from roundkeeper.fights.beginning import has_other_rules
 from roundkeeper.fights.fight import Fight, rules_in
 from roundkeeper.fights.questions import remarks_of
 from roundkeeper.fights.roster import keep_agreed, plan_for, roster_remarks
+from roundkeeper.fights.silent_players import limit_remarks
 from roundkeeper.fights.standing import deadline_of
-from roundkeeper.rounds.absences import with_returns
 from roundkeeper.rounds.remarks import author, declares
 from roundkeeper.rounds.rule_changes import carried_fighters, carried_options, carried_ruling
+from roundkeeper.rounds.silent_players import with_returns
 from roundkeeper.store.dice_secrets import dice_secret
 from roundkeeper.store.drafts import Draft
 from roundkeeper.store.fights import Round

@@ -1,12 +1,12 @@
 """Approving a draft, and taking an approval back."""
 
 from roundkeeper import clock
-from roundkeeper.fights.absences import add_summary
 from roundkeeper.fights.closing import adopt_pasted_draft
 from roundkeeper.fights.drafting import lookalikes, redraft, unknown_markers
 from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.questions import unapproved_copies
 from roundkeeper.fights.rules import require_next_round_fits
+from roundkeeper.fights.silent_players import add_summary
 from roundkeeper.fights.standing import standing, unread_words
 from roundkeeper.fights.timeline import timeline_of
 from roundkeeper.fights.wording import SECRET_WITHHELD, parts_of

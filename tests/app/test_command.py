@@ -95,10 +95,13 @@ def test_a_console_that_is_not_utf_8(console, shown_as):
     assert json.loads(data) == roundkeeper.resolve_round(ROUND)
 
 
-def test_help_and_status_load_no_dictionary_or_scraper(table):
+def test_help_and_status_load_no_dictionary_rules_or_scraper(table):
     table.poll()
     probe = "import sys; from roundkeeper.cli import run; run(sys.argv[1:]); print(*sys.modules)"
-    for arguments, heavy in ((["--help"], {"pydantic", "jinja2"}), (["status", "bridge"], {"pymorphy3", "requests"})):
+    for arguments, heavy in (
+        (["--help"], {"pydantic", "jinja2"}),
+        (["status", "bridge"], {"pymorphy3", "lark", "requests"}),
+    ):
         command = [sys.executable, "-c", probe, "--config", table.file, *arguments]
         loaded = set(subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout.split())
         assert "typer" in loaded
