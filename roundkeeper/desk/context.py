@@ -1,15 +1,17 @@
 """What every request knows: the desk that it came to, the config, and the GM's language."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
-from flask import current_app, g
+from flask import abort, current_app, g
 
 from roundkeeper.config.rules import AnyRuleset
 from roundkeeper.config.settings import Config
 from roundkeeper.desk.plain_words import in_plain_words
 from roundkeeper.failures import DESK, message_of
+from roundkeeper.fights.fight import Fight, open_fight
 from roundkeeper_resolver.records.problems import ProblemError
 from roundkeeper_templates.phrases import catalogue, key_at, phrase, sentence
 
@@ -34,6 +36,13 @@ def config() -> Config:
         g.config = desk().config()
     found: Config = g.config
     return found
+
+
+def named_fight(name: str) -> AbstractContextManager[Fight]:
+    """The one that the address names."""
+    if name not in config().fights:
+        abort(404)
+    return open_fight(config(), name)
 
 
 def language() -> str:

@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from roundkeeper.desk import live
-from roundkeeper.desk.context import config, desk, words
+from roundkeeper.desk.context import desk, named_fight, words
 from roundkeeper.failures import as_problem
-from roundkeeper.fights.fight import Fight, open_fight
+from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.seen import require_same_edition, seen_now
 from roundkeeper.fights.standing import standing
 from roundkeeper.setup.roster import roster_fault
@@ -35,9 +35,7 @@ class Page:
         fight_pages.add_url_rule(rule, name, self._serve, methods=["GET", "POST"])
 
     def _serve(self, name: str) -> ResponseReturnValue:
-        if name not in config().fights:
-            abort(404)
-        with open_fight(config(), name) as fight:
+        with named_fight(name) as fight:
             if request.method == "POST":
                 action = self._actions.get(request.form.get("do", "")) or abort(400)
                 fight.seen = _seen()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 
-from roundkeeper.desk.context import config
+from roundkeeper.desk.context import config, named_fight
 from roundkeeper.desk.posts import shown_post
 from roundkeeper.digests import digest
-from roundkeeper.fights.fight import Fight, open_fight, open_fights
+from roundkeeper.fights.fight import Fight, open_fights
 from roundkeeper.fights.seen import seen_now
 from roundkeeper.fights.standing import standing
 from roundkeeper.operations.reports import overview
@@ -39,10 +39,8 @@ def list_news() -> dict[str, str]:
 
 @pages.get("/fights/<name:name>/news")
 def fight_news(name: str) -> dict[str, str]:
-    if name not in config().fights:
-        abort(404)
     since = min(max(request.args.get("since", _LARGEST_VERSION, type=int), 0), _LARGEST_VERSION)
-    with open_fight(config(), name) as fight:
+    with named_fight(name) as fight:
         ids = fight.posts.written_since(since)
         recent = fight.posts.touched_in(standing(fight).round - 1) if ids else []
         posts = [one.post for one in recent if one.post.id in ids and not one.post.gm]

@@ -144,7 +144,7 @@ def _placed(name: str, file: RoundFile) -> Iterator[None]:
     try:
         yield
     except BadInputError as problem:
-        key = problem.place.strip(".").partition(".")[0].partition("[")[0]
+        key = problem.first_key
         columns = columns_of(ruleset_of(file))
         header = columns[key][0] if key in columns else key
         problem.place = ", ".join(filter(None, [name, header]))

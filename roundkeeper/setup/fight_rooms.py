@@ -105,8 +105,7 @@ def _as_it_is(fight: Fight) -> Fight:
 
 
 def _require_nothing_on_its_way(fight: Fight, rooms: list[str]) -> None:
-    copies = (copy for approval in fight.approvals.pending() for copy in fight.approvals.copies(approval))
-    if any(copy.room in rooms and copy.is_in_doubt for copy in copies):
+    if any(copy.room in rooms and copy.is_in_doubt for copy in fight.approvals.pending_copies()):
         raise ProblemError("settings.in_doubt")
 
 

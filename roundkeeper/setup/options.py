@@ -101,7 +101,7 @@ def _parsed(ruleset: AnyRuleset, typed: Mapping[str, Any]) -> dict[str, Any]:
     try:
         return dict(ruleset.options.parse(typed).as_json())
     except BadInputError as problem:
-        problem.params["option"], problem.place = _option_at(problem), ""
+        problem.params["option"], problem.place = problem.first_key, ""
         raise
 
 
@@ -117,10 +117,6 @@ def _fitting(ruleset: AnyRuleset, given: Mapping[str, Any]) -> tuple[dict[str, A
         except ValueError:
             unfit.append(name)
     return {name: vars(record).get(name) for name in fields}, unfit
-
-
-def _option_at(problem: BadInputError) -> str:
-    return problem.place.lstrip(".").partition(".")[0].partition("[")[0]
 
 
 def described_options(ruleset: AnyRuleset, values: Mapping[str, Any]) -> list[Option]:

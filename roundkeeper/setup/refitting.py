@@ -139,7 +139,7 @@ def _fit_inline(result: Refit, olds: list[AnyRuleset], new: AnyRuleset, values: 
 
 def _ask(result: Refit, rows: list[Fields], olds: list[AnyRuleset], new: AnyRuleset) -> None:
     """For the fields at fault, and then for all that the rules add."""
-    faults = [(_field_of(fault), row.get("name", "")) for row in rows if (fault := _fault(row, new))]
+    faults = [(fault.first_key, row.get("name", "")) for row in rows if (fault := _fault(row, new))]
     at_fault, result.faulty = [name for name, _ in faults if name in new.columns], set(faults)
     added = [name for name in new.columns if not (olds and name in olds[0].columns) and name != "statuses"]
     needed = [name for name in added if new.fighter.model_fields[name].is_required()]
@@ -161,7 +161,7 @@ def _typed(result: Refit, cells: Mapping[str, str], values: Values) -> dict[str,
 def _find_fault(result: Refit, rows: list[Fields], new: AnyRuleset, language: str) -> None:
     for row in rows:
         if fault := _fault(row, new):
-            fault.source, fault.place = str(row.get("name", "")), header_of(new, language, _field_of(fault))
+            fault.source, fault.place = str(row.get("name", "")), header_of(new, language, fault.first_key)
             result.fault = fault
             return
 
@@ -172,7 +172,3 @@ def _fault(row: Fields, ruleset: AnyRuleset) -> BadInputError | None:
     except BadInputError as problem:
         return problem
     return None
-
-
-def _field_of(fault: BadInputError) -> str:
-    return fault.place.lstrip(".").partition(".")[0].partition("[")[0]

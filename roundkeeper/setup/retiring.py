@@ -49,5 +49,5 @@ def remove(fight: Fight, seen: str) -> None:
 
 
 def _require_no_send_in_doubt(fight: Fight) -> None:
-    if any(copy.is_in_doubt for approval in fight.approvals.pending() for copy in fight.approvals.copies(approval)):
+    if any(copy.is_in_doubt for copy in fight.approvals.pending_copies()):
         raise ProblemError("settings.in_doubt")

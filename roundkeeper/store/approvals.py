@@ -170,6 +170,9 @@ class Approvals:
     def is_held(self, approval: Approval) -> bool:
         return any(copy.held and copy.post is None for copy in self.copies(approval))
 
+    def pending_copies(self) -> list[Copy]:
+        return [copy for approval in self.pending() for copy in self.copies(approval)]
+
     def may_be_out(self, approval: Approval) -> bool:
         """Whether any of it is on the forum, or may be for all that is known."""
         return any(copy.post or copy.held or copy.vanished or copy.intent is not None for copy in self.copies(approval))

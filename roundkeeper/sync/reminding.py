@@ -3,7 +3,7 @@
 from functools import partial
 
 from roundkeeper import clock
-from roundkeeper.failures import message_of
+from roundkeeper.failures import DESK, message_of
 from roundkeeper.fights.announcements import announce, announcement
 from roundkeeper.fights.drafting import redraft
 from roundkeeper.fights.fight import Fight
@@ -29,7 +29,7 @@ def remind(fight: Fight, connection: Connection) -> ProblemError | None:
         raise
     except ProblemError as problem:
         failure = problem
-    message = message_of(fight.config.language, failure, "desk") if failure else None
+    message = message_of(fight.config.language, failure, DESK) if failure else None
     if message != fight.health().reminder_failure:
         fight.health().save(fight.db, reminder_failure=message)
     return failure

@@ -19,3 +19,8 @@ class BadInputError(ProblemError):
         super().__init__(code, **params)
         self.place = place
         self.source = source
+
+    @property
+    def first_key(self) -> str:
+        """The one that `place` begins with."""
+        return self.place.lstrip(".").partition(".")[0].partition("[")[0]

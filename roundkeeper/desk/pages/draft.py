@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flask import abort, g, request
 
-from roundkeeper.desk.context import config
+from roundkeeper.desk.context import named_fight
 from roundkeeper.desk.forms import Page, Shown, done, fight_pages, given, page_url, require_same_round
 from roundkeeper.desk.markup import as_html
 from roundkeeper.desk.pages.round import close
@@ -12,7 +12,7 @@ from roundkeeper.desk.posts import shown_post
 from roundkeeper.desk.site import dialect_of, is_pasted, is_polled, room_links
 from roundkeeper.fights.drafting import current_draft, latest_draft
 from roundkeeper.fights.ends import possible_ends
-from roundkeeper.fights.fight import Fight, open_fight
+from roundkeeper.fights.fight import Fight
 from roundkeeper.fights.standing import standing, unread_words
 from roundkeeper.operations import approval, editing
 from roundkeeper.operations.editing import LONGEST_PROSE, Opened, save_edit
@@ -103,9 +103,7 @@ def posted(fight: Fight) -> str:
 
 @fight_pages.post("/preview")
 def preview(name: str) -> str:
-    if name not in config().fights:
-        abort(404)
-    with open_fight(config(), name) as fight:
+    with named_fight(name) as fight:
         return as_html(request.form["text"].replace("\r\n", "\n")[:LONGEST_PROSE], dialect=dialect_of(fight))
 
 

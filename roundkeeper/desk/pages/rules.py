@@ -9,10 +9,10 @@ from flask.typing import ResponseReturnValue
 
 from roundkeeper.config.files import as_text
 from roundkeeper.config.rules import is_file
-from roundkeeper.desk.context import config, language, reread_config, words
+from roundkeeper.desk.context import config, language, named_fight, reread_config, words
 from roundkeeper.desk.forms import Action, Page, Shown, done, fight_pages, given, page_url, uploaded
 from roundkeeper.desk.rule_views import editor_parts, values_in
-from roundkeeper.fights.fight import Fight, open_fight
+from roundkeeper.fights.fight import Fight
 from roundkeeper.operations.rulebooks import examine
 from roundkeeper.setup.roster import roster_fault
 from roundkeeper.setup.rule_change import accept_text, bring_up_to_date
@@ -119,7 +119,7 @@ def accept(fight: Fight) -> str:
 @fight_pages.post("/rules/check")
 def rules_check(name: str) -> ResponseReturnValue:
     """The page's parts for the text as it is being typed."""
-    with open_fight(config(), name if name in config().fights else abort(404)) as fight:
+    with named_fight(name) as fight:
         kept = _keep(fight)
         bring_up_to_date(fight)
         shown = editor_parts(fight, kept)
@@ -130,7 +130,7 @@ def rules_check(name: str) -> ResponseReturnValue:
 @fight_pages.get("/rules.toml")
 def rules_file(name: str) -> ResponseReturnValue:
     """The text that was asked for, or else the fight's own."""
-    with open_fight(config(), name if name in config().fights else abort(404)) as fight:
+    with named_fight(name) as fight:
         asked = [one.text for one in RuleText.of(fight.db, name) if one.id == request.args.get("text")]
         text = asked[0] if asked else text_in_force(fight) or text_named(fight) or abort(404)
     stem = " ".join(re.findall(r"[\w-]+", title_in(text))) or "rules"

@@ -137,6 +137,6 @@ def _require_inside(backup: Backup, own: Config) -> None:
 def _require_nothing_on_its_way(backup: Backup, own: Config, db: Database) -> None:
     """A post that is sent and not yet visible is known only to this database. Forgotten, it could be sent again."""
     for fight in (Fight(own, db, name) for name in own.fights if name in backup.config.fights):
-        copies = (copy for approval in fight.approvals.pending() for copy in fight.approvals.copies(approval))
+        copies = fight.approvals.pending_copies()
         if any(copy.post is None and (copy.held or may_still_land(fight, copy, clock.uptime())) for copy in copies):
             raise ProblemError("backup.on_its_way", title=fight.title)
