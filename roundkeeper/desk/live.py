@@ -10,7 +10,7 @@ from roundkeeper.digests import digest
 from roundkeeper.fights.fight import Fight, open_fights
 from roundkeeper.fights.seen import seen_now
 from roundkeeper.fights.standing import standing
-from roundkeeper.operations.reports import overview
+from roundkeeper.operations.reports import Json, overview
 from roundkeeper.store.decisions import Seen
 
 POSTS_TOLD = 3
@@ -27,14 +27,14 @@ def fight_marks(fight: Fight, seen: Seen | None) -> dict[str, str]:
     return {"news": url_for("live.fight_news", name=fight.name, since=version), **_stamps(fight), **follows}
 
 
-def list_marks(fights: Iterable[Fight]) -> dict[str, str]:
-    return {"news": url_for("live.list_news"), "stamp": digest(*map(overview, fights)), "follows": ""}
+def list_marks(overviews: Iterable[Json]) -> dict[str, str]:
+    return {"news": url_for("live.list_news"), "stamp": digest(*overviews), "follows": ""}
 
 
 @pages.get("/news")
 def list_news() -> dict[str, str]:
     with open_fights(config(), config().fights if config().file.exists() else ()) as fights:
-        return list_marks(fights)
+        return list_marks(overview(fight, at_desk=True) for fight in fights)
 
 
 @pages.get("/fights/<name:name>/news")

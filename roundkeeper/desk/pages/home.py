@@ -19,17 +19,18 @@ def fights() -> ResponseReturnValue:
     if not config().file.exists():
         return redirect(url_for("home.setup"))
     with open_fights(config(), config().fights) as opened:
-        g.live = live.list_marks(opened)
-        rows = sorted(map(_row, opened), key=_urgency)
+        overviews = [overview(fight, at_desk=True) for fight in opened]
+        g.live = live.list_marks(overviews)
+        rows = sorted(map(_row, opened, overviews), key=_urgency)
     if desk().players and rows and not request.referrer:
         return redirect(url_for("fight.round", name=rows[0]["fight"]))
     archive = [one for one in rows if one["archived"]]
     return render_template("home.html", fights=[one for one in rows if not one["archived"]], archive=archive)
 
 
-def _row(fight: Fight) -> dict[str, Any]:
+def _row(fight: Fight, now: dict[str, Any]) -> dict[str, Any]:
     is_unfilled = fight.ledger.find() is None and roster_fault(fight.config, fight.name) is not None
-    return overview(fight, at_desk=True) | {"unfilled": is_unfilled}
+    return now | {"unfilled": is_unfilled}
 
 
 def _urgency(row: dict[str, Any]) -> tuple[bool, ...]:
