@@ -16,12 +16,11 @@ def with_forum_names(old: Sequence[Line], new: Sequence[Line]) -> tuple[list[Lin
     lines, renamed = [], {}
     for line in new:
         cells, was = dict(line.cells), before.get(folded(line.cells.get("name", "")))
-        if was is None and (was := _only_match(cells, gone)) and _only_match(was, come):
+        if was is None and (alike := _only_match(cells, gone)) and _only_match(alike, come):
+            was = alike
             renamed[cells["name"]] = was["name"]
             if folded(was["name"]) not in folded(cells.get("aliases", "")):
                 cells["aliases"] = "; ".join(filter(None, (cells.get("aliases"), was["name"])))
-        elif folded(cells.get("name", "")) not in before:
-            was = None
         if was and "player" in was and not has_players and line.origin is None:
             cells["player"] = was["player"]
         lines.append(Line(cells, line.origin))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from roundkeeper.config.settings import Config
 from roundkeeper.desk.context import reread_config, told
 from roundkeeper.desk.forms import Action, Shown, done, given, not_done
 from roundkeeper.fights.fight import Fight
@@ -26,11 +25,10 @@ class Section:
     is_shared: bool = False  # by all the fights
 
 
-def save(fight: Fight, changes: Changes, check: Callable[[Config], object] | None = None) -> Config:
+def save(fight: Fight, changes: Changes) -> None:
     """The form's `stamp` is `stamp_of` the same keys."""
-    config = change_fight(fight, changes, seen=given("stamp"), check=check)
+    change_fight(fight, changes, seen=given("stamp"))
     saved()
-    return config
 
 
 def saved(key: str = "settings.saved", unread: Iterable[ProblemError] = (), **params: Any) -> None:
